@@ -1,0 +1,1 @@
+"""What people talk to: the chat, the command line and the demo."""

@@ -1,0 +1,41 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def _missing(reason):
+    if os.environ.get("MTJURY_TEST_NO_SKIP"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public test sets, which is not part of the project."""
+    beside = Path(__file__).parents[2] / "shared" / "data"
+    folder = Path(os.environ.get("MTJURY_TEST_DATA", beside))
+    if not folder.is_dir():
+        _missing("the public test data is missing: point MTJURY_TEST_DATA at it")
+    return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """The path of a Chromium to drive."""
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not found:
+        _missing("Chromium is not on PATH")
+    return found
