@@ -1,0 +1,133 @@
+"""A file as it reaches us: its bytes, its text, and what a zip holds."""
+
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from mtjury.formats.limits import LIMITS, check_count, check_size
+from mtjury.model import InputError
+
+_LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
+
+
+@dataclass(frozen=True, slots=True)
+class InputFile:
+    name: str  # May hold folders, which help to tell what the file is.
+    data: bytes = field(repr=False)
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name.replace("\\", "/"))
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+
+def read_file(path: str | Path) -> InputFile:
+    """Load a file from disk, under the name that it was asked for by."""
+    try:
+        check_size(str(path), Path(path).stat().st_size)
+        with Path(path).open("rb") as stream:
+            data = stream.read(LIMITS.file_bytes + 1)  # A pipe has no size to check beforehand.
+    except OSError as error:
+        raise InputError(f"{path} can't be read: {error.strerror or error}.") from error
+    check_size(str(path), len(data))
+    return InputFile(str(path), data)
+
+
+def decode(file: InputFile, encoding: str | None = None) -> str:
+    check_size(file.name, len(file.data))
+    if encoding is None:
+        import chardet
+
+        encoding = chardet.detect(file.data, max_bytes=len(file.data) or 1, prefer_superset=True)[
+            "encoding"
+        ]
+    if encoding is None:
+        raise InputError(
+            f"{file.name} is not a text file. Save it as plain text in UTF-8, "
+            "or name its encoding with --encoding."
+        )
+    try:
+        text = file.data.decode(encoding)
+    except LookupError as error:
+        raise InputError(f'"{encoding}" is not an encoding. Try utf-8 or cp1250.') from error
+    except UnicodeError as error:
+        line = file.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(
+            f"{file.name}, line {line}: this is not {encoding} text. Save the file as UTF-8, "
+            "or name its encoding with --encoding."
+        ) from error
+    return text.lstrip("\ufeff")
+
+
+@contextmanager
+def open_zip(file: InputFile) -> Iterator[zipfile.ZipFile]:
+    """Open a zip, or a workbook as the zip that it is, naming any damage met while reading it."""
+    # Counted first, as zipfile builds an object for each entry before it can be asked.
+    check_count(file.name, file.data.count(b"PK\x01\x02"), 10 * LIMITS.files, "packed files")
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+            if any(entry.flag_bits & 1 for entry in archive.infolist()):
+                raise InputError(f"{file.name} has a password. Send it without one.")
+            yield archive
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        lzma.LZMAError,
+        NotImplementedError,
+        EOFError,
+        OSError,
+        ValueError,
+    ) as error:
+        raise InputError(f"{file.name} is damaged or incomplete. Save it again.") from error
+
+
+def read_entry(file: InputFile, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    # Only these two are unpacked piece by piece, so only they can be held to the stated size.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(f"{file.name} is packed in an unusual way. Make an ordinary zip of it.")
+    with archive.open(entry) as stream:
+        return stream.read(entry.file_size + 1)
+
+
+def unpack(files: Iterable[InputFile]) -> list[InputFile]:
+    """The same files, with each zip replaced by what it holds."""
+    unpacked: list[InputFile] = []
+    size = 0
+    for file in files:
+        check_size(file.name, len(file.data))
+        if file.suffix != ".zip":
+            unpacked.append(file)
+            continue
+        with open_zip(file) as archive:
+            entries = [entry for entry in archive.infolist() if not _is_litter(entry)]
+            if not entries:
+                raise InputError(f"{file.name} holds no files.")
+            size += sum(entry.file_size for entry in entries)
+            check_size(file.name, size, unpacked=True)
+            check_count(file.name, len(unpacked) + len(entries), LIMITS.files, "files")
+            for entry in sorted(entries, key=lambda entry: entry.filename):
+                inner = InputFile(entry.filename, read_entry(file, archive, entry))
+                if inner.suffix == ".zip":
+                    raise InputError(
+                        f"{file.name} holds another zip, {inner.name}. Unpack that one first."
+                    )
+                unpacked.append(inner)
+    check_count("These files", len(unpacked), LIMITS.files, "files")
+    return unpacked
+
+
+def _is_litter(entry: zipfile.ZipInfo) -> bool:
+    """Folders, and what macOS, Windows and Office leave lying in them."""
+    parts = entry.filename.replace("\\", "/").lower().split("/")
+    return not parts[-1] or any(
+        part in _LITTER or (part.startswith((".", "~$")) and part not in (".", ".."))
+        for part in parts
+    )

@@ -1,0 +1,48 @@
+"""How much input mtjury takes. Each limit is far above real use and is checked before the work."""
+
+from dataclasses import dataclass
+
+from mtjury.model import InputError
+
+MEGABYTE = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    file_bytes: int = 200 * MEGABYTE
+    unpacked_bytes: int = 200 * MEGABYTE  # All zips of one upload together, or one workbook.
+    files: int = 1_000
+    segment_characters: int = 20_000
+    segments: int = 200_000
+    systems: int = 200
+    references: int = 20
+    aspects: int = 50
+    rows: int = 2_000_000  # Of a table, so also judgments in one file.
+    columns: int = 1_000
+    cells: int = 10_000_000  # Of a sheet, from its first cell to its farthest.
+    xml_elements: int = 3_000_000
+
+
+LIMITS = Limits()
+
+
+def check_count(where: str, count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise InputError(f"{where}: more than {limit:,} {things}, which is the limit. Send fewer.")
+
+
+def check_size(name: str, size: int, *, unpacked: bool = False) -> None:
+    limit = LIMITS.unpacked_bytes if unpacked else LIMITS.file_bytes
+    if size > limit:
+        raise InputError(
+            f"{name} is too large: the limit is {limit // MEGABYTE} MB"
+            f"{' once unpacked' if unpacked else ''}. Send a part of it."
+        )
+
+
+def check_length(where: str, text: str) -> None:
+    if len(text) > LIMITS.segment_characters:
+        raise InputError(
+            f"{where}: a text of {len(text):,} characters, and the limit is "
+            f"{LIMITS.segment_characters:,}. Split it into sentences or paragraphs."
+        )
