@@ -1,0 +1,1 @@
+"""One Report value, built from a Study and rendered as text, charts, HTML, JSON and xlsx."""
