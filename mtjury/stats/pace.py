@@ -1,0 +1,40 @@
+"""How fast each verifier works, and for how long they have really been at it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import fsum
+from statistics import median
+
+from mtjury.model import Judgment
+
+IDLE_SECONDS = 120.0
+_IDLE_MEDIANS = 5  # Slow work, such as post-editing paragraphs, is not idleness.
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    judgments: int
+    timed: int  # Those whose duration is known.
+    median_seconds: float | None
+    active_minutes: float | None
+
+
+def paces(judgments: Iterable[Judgment]) -> dict[str, Pace]:
+    """By verifier. Shared judgments took no work; pass the checks' judgments to count theirs."""
+    work: dict[str, list[Judgment]] = defaultdict(list)
+    for judgment in judgments:
+        if not judgment.shared:
+            work[judgment.verifier].append(judgment)
+    return {name: _pace(work[name]) for name in sorted(work)}
+
+
+def _pace(judgments: list[Judgment]) -> Pace:
+    seconds = [judgment.seconds for judgment in judgments if judgment.seconds is not None]
+    if not seconds:
+        return Pace(len(judgments), 0, None, None)
+    usual = median(seconds)
+    # A card left open over lunch was still judged: it counts as a usual one.
+    idle = max(IDLE_SECONDS, _IDLE_MEDIANS * usual)
+    active = fsum(usual if taken > idle else taken for taken in seconds)
+    return Pace(len(judgments), len(seconds), usual, active / 60)

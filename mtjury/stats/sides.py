@@ -1,0 +1,73 @@
+"""Whether a verifier favours the translation that is shown first."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import exp, lgamma, log, sqrt
+
+from mtjury.model import PREFERENCE, Judgment
+
+_BIASED_BELOW = 0.001  # Strict, since it is checked after every judgment.
+
+
+@dataclass(frozen=True, slots=True)
+class SideBias:
+    first: int  # Times the first position was picked; ties are left out.
+    second: int
+
+    @property
+    def first_share(self) -> float:
+        return self.first / (self.first + self.second)
+
+    @property
+    def p_value(self) -> float:
+        return binomial_p(self.first, self.first + self.second)
+
+    @property
+    def is_biased(self) -> bool:
+        return self.p_value < _BIASED_BELOW
+
+
+def binomial_p(heads: int, tosses: int) -> float:
+    """The exact two-sided p-value for a fair coin."""
+    fewer = min(heads, tosses - heads)
+    if tosses - 2 * fewer <= 1:
+        return 1.0
+    ways = lgamma(tosses + 1) - lgamma(fewer + 1) - lgamma(tosses - fewer + 1)
+    term, tail = exp(ways - tosses * log(2)), 0.0
+    while term > tail * 1e-17:
+        tail += term
+        term *= fewer / (tosses - fewer + 1)
+        fewer -= 1
+    return 2 * tail
+
+
+def side_biases(judgments: Iterable[Judgment]) -> dict[str, SideBias]:
+    """By verifier, for those who picked a side and whose sides were really varied.
+
+    Where a table always lists one system first, or the winner, a liking for the first position
+    can't be told from a liking for that system.
+    """
+    shown: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    picks: Counter[tuple[str, bool]] = Counter()
+    timed = False
+    for judgment in judgments:
+        if len(judgment.systems) == 2 and not judgment.shared:
+            shown[judgment.verifier][judgment.systems] += 1
+            timed = timed or judgment.seconds is not None
+            if preference := judgment.measures[PREFERENCE.name]:
+                picks[judgment.verifier, preference > 0] += 1
+    sorted_by_winner = not timed and len(shown) > 1 and len({side for _, side in picks}) == 1
+    return {
+        name: SideBias(picks[name, True], picks[name, False])
+        for name in sorted(shown)
+        if picks[name, True] + picks[name, False] and _varied(shown[name]) and not sorted_by_winner
+    }
+
+
+def _varied(shown: Counter[tuple[str, ...]]) -> bool:
+    """Whether each pair came both ways round about as evenly as a coin would have it."""
+    splits = [(shown[pair], shown[pair[::-1]]) for pair in {tuple(sorted(s)) for s in shown}]
+    excess = sum((one - other) ** 2 - (one + other) for one, other in splits)
+    variance = sum(2 * (one + other) * (one + other - 1) for one, other in splits)
+    return any(one and other for one, other in splits) and excess <= 7 * sqrt(variance)
