@@ -1,0 +1,5 @@
+"""Automatic metrics."""
+
+from mtjury.metrics.results import MetricResult
+
+__all__ = ["MetricResult"]

@@ -1,0 +1,20 @@
+"""What the metrics say about a test set."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class MetricResult:
+    """One metric for every system that has it, all of them measured on the same segments."""
+
+    name: str  # BLEU, chrF, TER, WER, or the name that outside scores came with.
+    label: str  # The name for readers: "WER (by character)".
+    lower_is_better: bool
+    signature: str  # Empty for outside scores.
+    scores: Mapping[str, float]  # By system. Built-in metrics are on 0-100, unrounded.
+    intervals: Mapping[str, tuple[float, float]]  # 95%, by bootstrap over segments.
+    p_values: Mapping[tuple[str, str], float]  # Paired bootstrap; a pair is there in both orders.
+    segment_scores: Mapping[str, Mapping[int, float]]  # By system, then segment number.
+    left_out: tuple[int, ...] = ()  # Segment numbers.
+    notes: tuple[str, ...] = ()  # Sentences for readers, such as why segments were left out.

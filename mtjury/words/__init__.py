@@ -1,0 +1,7 @@
+"""Words in any script: where they are, how two texts differ, and how to spoil a text."""
+
+from mtjury.words.changes import Edit, differences, edits
+from mtjury.words.damaging import damage
+from mtjury.words.spans import Span, count_words, word_spans
+
+__all__ = ["Edit", "Span", "count_words", "damage", "differences", "edits", "word_spans"]

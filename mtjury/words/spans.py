@@ -1,0 +1,28 @@
+"""Where the words of a text are."""
+
+import regex
+
+Span = tuple[int, int]  # Code point offsets; the end is not included.
+
+# The letters and punctuation of scripts that put no spaces between words. Marks are left out,
+# because they belong to whatever they follow.
+UNSPACED = (
+    r"[[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}"
+    r"\p{sc=Tibetan}\u3001-\u303f\u30fb\u30fc\uff01-\uff0f\uff1a-\uff1f\uff61-\uff65\uff70]"
+    r"--[\p{M}\p{GCB=SpacingMark}]]"
+)
+_WHITE_SPACE = r"\s\x1c-\x1f"  # All that str.split parts words at.
+_WORD = regex.compile(rf"[^{_WHITE_SPACE}{UNSPACED}]+|(?={UNSPACED})\X\p{{M}}*", regex.VERSION1)
+
+
+def word_spans(text: str) -> list[Span]:
+    """Any white space parts words. In unspaced scripts each character, with its marks, is one."""
+    return [word.span() for word in _WORD.finditer(text)]
+
+
+def split_words(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def count_words(text: str) -> int:
+    return len(text.split() if text.isascii() else split_words(text))
