@@ -1,0 +1,27 @@
+"""What verifiers are asked. A new protocol is one file and one line in the registry below."""
+
+from dataclasses import replace
+
+from mtjury.model import Aspect, InputError
+from mtjury.protocols.errors import Errors
+from mtjury.protocols.pairwise import Pairwise
+from mtjury.protocols.post_edit import PostEdit
+from mtjury.protocols.protocol import Protocol
+from mtjury.protocols.rating import Rating
+
+PROTOCOLS: dict[str, Protocol] = {
+    "pairwise": Pairwise(),
+    "rating": Rating(),
+    "post-edit": PostEdit(),
+    "errors": Errors(),
+}
+
+
+def protocol_named(name: str, aspects: tuple[Aspect, ...] = ()) -> Protocol:
+    """Only a rating takes aspects of its own."""
+    protocol = PROTOCOLS.get(name)
+    if protocol is None:
+        raise InputError(f'"{name}" is not a protocol. Choose from {", ".join(PROTOCOLS)}.')
+    if aspects and isinstance(protocol, Rating):
+        return replace(protocol, aspects=aspects)
+    return protocol

@@ -1,0 +1,65 @@
+"""One translation, accepted or corrected. The measure is how much had to change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from unicodedata import normalize
+
+from rapidfuzz import fuzz
+
+from mtjury.locale import N_
+from mtjury.model import Aspect, Scale
+from mtjury.protocols.protocol import Answer, Item, Option, Outcome, Question
+from mtjury.words import as_read
+
+HTER = Aspect("HTER", Scale(0, 100, lower_is_better=True))
+
+# Near a message's limit, Telegram's apps cut a correction into several messages.
+_MAY_COME_IN_PARTS = 3000
+# A text less alike than this (of 100) may be a stray message, so we ask before we keep it.
+_ALIKE = 50
+
+
+@dataclass(frozen=True, slots=True)
+class PostEdit:
+    name: str = "post-edit"
+    aspects: tuple[Aspect, ...] = (HTER,)
+    stops_early: bool = False
+    summary: str = (
+        "Verifiers accepted or corrected single, unnamed translations; each segment's HTER "
+        "against its post-edit, capped at 100, is the measure."
+    )
+    instructions: tuple[str, ...] = (
+        N_("You will see a text and one translation. If it needs no change, tap Accept."),
+        N_(
+            "Otherwise tap the translation to copy it, change only what is wrong, and send it. "
+            "If you spot a slip afterwards, edit your message."
+        ),
+    )
+
+    def next_question(self, item: Item, answers: Sequence[Answer]) -> Question | None:
+        if not answers:
+            prompt = N_("Accept it, or tap it to copy, correct it and send it.")
+            return Question("text", prompt, (Option(N_("Accept")),))
+        if isinstance(answers[-1], int):
+            return None
+        translation, typed = as_read(item.translations[0]), _typed(answers)
+        if max(len(translation), len(typed)) > _MAY_COME_IN_PARTS:
+            prompt = N_("Send the rest of your correction, or save it if this is all.")
+            return Question("text", prompt, (Option(N_("Save")),), subject=typed)
+        if translation and fuzz.ratio(translation, typed) < _ALIKE:
+            prompt = N_("That is very different. Save it as your correction, or tap Undo?")
+            return Question("choice", prompt, (Option(N_("Save")),), subject=typed)
+        return None
+
+    def outcome(self, item: Item, answers: Sequence[Answer]) -> Outcome:
+        translation, typed = item.translations[0], _typed(answers)
+        if not typed or as_read(typed) == as_read(translation):
+            return Outcome({HTER.name: 0.0}, post_edit=translation)
+        from mtjury.metrics import hter  # Slow to load, and an accepted text doesn't need it.
+
+        rate = hter(normalize("NFC", translation), typed, item.language)
+        return Outcome({HTER.name: min(rate, HTER.scale.high)}, post_edit=typed)
+
+
+def _typed(answers: Sequence[Answer]) -> str:
+    return normalize("NFC", " ".join(part for part in answers if isinstance(part, str)))

@@ -1,0 +1,101 @@
+"""One translation, rated on each aspect in turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mtjury.locale import N_
+from mtjury.model import PREFERENCE, Aspect, InputError, Scale
+from mtjury.protocols.protocol import Answer, Item, Option, Outcome, Question
+
+FAITHFULNESS = Aspect(
+    "faithfulness",
+    Scale(1, 5),
+    N_("Faithfulness: is the meaning all there?"),
+    (N_("none of it"), N_("little of it"), N_("much of it"), N_("most of it"), N_("all of it")),
+)
+FLUENCY = Aspect(
+    "fluency",
+    Scale(1, 5),
+    N_("Fluency: how well does it read?"),
+    (
+        N_("incomprehensible"),
+        N_("hard to follow"),
+        N_("clumsy but clear"),
+        N_("good, with small slips"),
+        N_("flawless"),
+    ),
+)
+MOST_ASPECTS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Rating:
+    name: str = "rating"
+    aspects: tuple[Aspect, ...] = (FAITHFULNESS, FLUENCY)
+    stops_early: bool = True
+    instructions: tuple[str, ...] = (
+        N_("You will see a text and one translation. Rate it with one tap for each question."),
+        N_("The same text comes again with each of its translations. Judge each on its own."),
+    )
+
+    @property
+    def summary(self) -> str:
+        asked = " and ".join(
+            f"{aspect.name} ({aspect.scale.low:g}–{aspect.scale.high:g})" for aspect in self.aspects
+        )
+        return f"Verifiers rated single, unnamed translations for {asked}."
+
+    def next_question(self, item: Item, answers: Sequence[Answer]) -> Question | None:
+        if len(answers) >= len(self.aspects):
+            return None
+        aspect = self.aspects[len(answers)]
+        points = range(int(aspect.scale.low), int(aspect.scale.high) + 1)
+        labels = aspect.labels or ("",) * len(points)
+        options = (Option(str(point), label) for point, label in zip(points, labels, strict=True))
+        return Question("choice", aspect.question or aspect.name, tuple(options))
+
+    def outcome(self, item: Item, answers: Sequence[Answer]) -> Outcome:
+        steps = [answer for answer in answers if isinstance(answer, int)]
+        return Outcome(
+            {
+                aspect.name: float(aspect.scale.low + step)
+                for aspect, step in zip(self.aspects, steps, strict=True)
+            }
+        )
+
+
+def own_aspects(descriptions: Sequence[str], scale: Scale | None = None) -> tuple[Aspect, ...]:
+    """Read `style: Does it sound right? | wooden | passable | natural`, one for each aspect.
+
+    The question is optional. Without a scale, the labels are numbered from 1 (eleven: from 0).
+    """
+    aspects = tuple(_aspect(text, scale) for text in descriptions or ("faithfulness", "fluency"))
+    names = {aspect.name.casefold() for aspect in aspects}
+    if len(names) < len(aspects) or len(aspects) > MOST_ASPECTS:
+        raise InputError(f"Name at most {MOST_ASPECTS} aspects, each of them once.")
+    return aspects
+
+
+def _aspect(description: str, scale: Scale | None) -> Aspect:
+    heading, *labels = (part.strip() for part in description.strip().strip("|").split("|"))
+    name, _, question = (part.strip() for part in heading.partition(":"))
+    if not 0 < len(name) <= 30 or name.casefold() == PREFERENCE.name or len(description) > 800:
+        raise InputError(
+            f'"{name[:40]}" can\'t be an aspect. Give it a name of up to 30 characters, other '
+            f'than "{PREFERENCE.name}", and describe it in up to 800.'
+        )
+    for usual in (FAITHFULNESS, FLUENCY):
+        if description.strip().casefold() == usual.name and scale in (None, usual.scale):
+            return usual
+    scale = scale or (Scale(0, 10) if len(labels) == 11 else Scale(1, len(labels) or 5))
+    whole = scale.low == int(scale.low) and scale.high == int(scale.high)
+    if not (whole and 0 <= scale.low < scale.high <= 10):
+        raise InputError("A rating scale has two or more whole points within 0–10, such as 1-5.")
+    if len(labels) != scale.width + 1 or not all(labels):
+        raise InputError(
+            f"The scale {scale.low:g}–{scale.high:g} needs {scale.width + 1:g} labels for "
+            f'"{name}", one for each point from the lowest, but it has {len(labels)}. '
+            "For example: style: Does it sound right? | wooden | passable | natural"
+        )
+    title = name[0].upper() + name[1:]
+    return Aspect(name, scale, f"{title}: {question}" if question else title, tuple(labels))

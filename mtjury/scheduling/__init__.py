@@ -1,0 +1,1 @@
+"""Which item goes to whom, when a segment enters the verdict, and when to stop."""
