@@ -1,0 +1,51 @@
+"""The mtjury command. A command's module is imported only when it runs, so --help is instant."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+# Name: (module, attribute, one line of help), in the order that --help lists them.
+COMMANDS: dict[str, tuple[str, str, str]] = {
+    "demo": ("bot.cli.demo", "demo", "Try the bot in a browser, with no token and no network."),
+    "run": ("bot.cli.run", "run", "Run the bot."),
+    "score": ("bot.cli.score", "score", "Score translations with BLEU, chrF, TER and WER."),
+    "plan": ("bot.cli.plan", "plan", "Estimate the judgments and hours that a campaign takes."),
+    "doctor": ("bot.cli.doctor", "doctor", "Check the settings, the token and the database."),
+    "backup": ("bot.cli.backup", "backup", "Copy the database, also while the bot runs."),
+    "restore": ("bot.cli.backup", "restore", "Put a backup in the database's place."),
+}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, attribute, _ = COMMANDS[cmd_name]
+        command: click.Command = getattr(import_module(module), attribute)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, _, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from mtjury.model import InputError
+
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group("mtjury", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mtjury", prog_name="mtjury")
+def main() -> None:
+    """Find out which machine translation is better according to people."""
+
+
+if __name__ == "__main__":
+    main()

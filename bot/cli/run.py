@@ -1,0 +1,44 @@
+"""mtjury run"""
+
+import asyncio
+import logging
+import signal
+
+import click
+
+from bot.settings import Settings, load_settings
+from mtjury.model import InputError
+
+log = logging.getLogger(__name__)
+
+
+@click.command()
+def run() -> None:
+    """Run the bot until Ctrl+C or SIGTERM.
+
+    Settings come from the environment or from .env in this folder; TELEGRAM_BOT_TOKEN is the
+    only one needed. Every other command works while the bot runs.
+    """
+    settings = load_settings()
+    settings.require_token()
+    from bot.logs import start_logging
+
+    start_logging(settings)
+    try:
+        asyncio.run(_run_until_signal(settings))
+    except InputError:
+        raise
+    except Exception:
+        # Through the log, which keeps secrets and texts out of a traceback.
+        log.exception("The bot has stopped on an unexpected error.")
+        raise SystemExit(1) from None
+
+
+async def _run_until_signal(settings: Settings) -> None:
+    stop = asyncio.Event()
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    from bot.chat.application import run_bot
+
+    await run_bot(settings, stop)

@@ -1,0 +1,157 @@
+"""Slow work in low-priority processes, so that the bot stays quick and small.
+
+A worker starts on demand and ends when its input closes: when it has been idle for a while, or
+when the bot is gone, however it went. A process pool would outlive a killed bot.
+"""
+
+import asyncio
+import os
+import pickle
+import queue
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, BinaryIO, Literal, Self, TypeVar
+
+T = TypeVar("T")
+Lane = Literal["quick", "slow"]
+
+_NICENESS: dict[Lane, int] = {"quick": 5, "slow": 10}
+_WORKERS_A_LANE = 2  # One person's job at a time, so nobody can fill a lane alone.
+_HEADER = 8
+
+
+class WorkerDied(Exception):
+    """The process ended in mid-job, most likely for lack of memory."""
+
+
+class Workers:
+    """Use as `async with Workers() as workers`. Quick work never queues behind slow work."""
+
+    def __init__(self, idle_seconds: float = 60.0) -> None:
+        self._idle_seconds = idle_seconds
+        self._places = {lane: asyncio.Semaphore(_WORKERS_A_LANE) for lane in _NICENESS}
+        self._idle: dict[Lane, dict[asyncio.subprocess.Process, asyncio.TimerHandle]] = {
+            lane: {} for lane in _NICENESS
+        }
+        self._alive: set[asyncio.subprocess.Process] = set()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        for idle in self._idle.values():
+            while idle:
+                idle.popitem()[1].cancel()
+        for process in self._alive:
+            _end(process)
+        while self._alive:
+            await self._alive.pop().communicate()
+
+    async def run(self, function: Callable[..., T], /, *args: Any, lane: Lane = "slow") -> T:
+        """Call a module-level function in a worker. Cancelling this ends the worker."""
+        job = pickle.dumps((function, args))
+        async with self._places[lane]:
+            process = await self._take(lane)
+            assert process.stdin and process.stdout
+            try:
+                process.stdin.write(_framed(job))
+                await process.stdin.drain()
+                size = int.from_bytes(await process.stdout.readexactly(_HEADER))
+                reply = await process.stdout.readexactly(size)
+            except (asyncio.IncompleteReadError, ConnectionError):
+                raise WorkerDied(f"exit status {await process.wait()}") from None
+            except BaseException:
+                _end(process)
+                raise
+            self._idle[lane][process] = asyncio.get_running_loop().call_later(
+                self._idle_seconds, self._retire, lane, process
+            )
+        value, error = pickle.loads(reply)
+        if error:
+            raise error
+        result: T = value
+        return result
+
+    async def _take(self, lane: Lane) -> asyncio.subprocess.Process:
+        while self._idle[lane]:
+            process, timer = self._idle[lane].popitem()
+            timer.cancel()
+            if process.returncode is None:
+                return process
+        environment = {
+            **os.environ,
+            "PYTHONPATH": os.pathsep.join(os.path.abspath(entry) for entry in sys.path),  # noqa: PTH100
+            "OPENBLAS_NUM_THREADS": "1",
+            "OMP_NUM_THREADS": "1",
+        }
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", __name__, lane),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.DEVNULL,  # Libraries' warnings quote users' texts.
+            env=environment,
+            start_new_session=True,  # Ctrl+C is for the bot, which then ends its workers.
+        )
+        self._alive = {other for other in self._alive if other.returncode is None} | {process}
+        return process
+
+    def _retire(self, lane: Lane, process: asyncio.subprocess.Process) -> None:
+        del self._idle[lane][process]
+        _end(process)
+
+
+def _end(process: asyncio.subprocess.Process) -> None:
+    assert process.stdin
+    process.stdin.close()
+    with suppress(ProcessLookupError):
+        process.kill()
+
+
+def _framed(message: bytes) -> bytes:
+    return len(message).to_bytes(_HEADER) + message
+
+
+def _listen(source: BinaryIO, jobs: queue.SimpleQueue[bytes]) -> None:
+    while header := source.read(_HEADER):
+        jobs.put(source.read(int.from_bytes(header)))
+    os._exit(0)  # Also in mid-job: nobody is left to want the result.
+
+
+def _answer(job: bytes) -> bytes:
+    try:
+        function, args = pickle.loads(job)
+        return pickle.dumps((function(*args), None))
+    except Exception as error:
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        try:
+            returned = pickle.loads(pickle.dumps(error))
+        except Exception:
+            returned = RuntimeError()
+            frames += f"{type(error).__name__}\n"
+        returned.worker_frames = frames  # A traceback can't be pickled; the log shows this.
+        return pickle.dumps((None, returned))
+
+
+def _work(niceness: int) -> None:
+    if sys.platform != "win32":
+        os.nice(niceness)
+    # The pipes move aside, so that a job's prints and child processes can't touch them.
+    source, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(nothing, 1)
+    jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(source, jobs), daemon=True).start()
+    while True:
+        replies.write(_framed(_answer(jobs.get())))
+        replies.flush()
+
+
+if __name__ == "__main__":
+    _work(_NICENESS["quick" if sys.argv[1] == "quick" else "slow"])

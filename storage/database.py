@@ -1,0 +1,194 @@
+"""Opening the database: `open_database` for commands and workers, `Database` for the bot.
+
+All other storage code is plain functions that take a `sqlite3.Connection` first.
+"""
+
+import asyncio
+import sqlite3
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+import aiosqlite
+
+from storage import migrations
+from storage.backups import create_private
+from storage.connection import (
+    DatabaseError,
+    connect,
+    execute_when_free,
+    explain,
+    explained,
+    snapshot,
+    transaction,
+)
+
+__all__ = ["Database", "DatabaseError", "open_database", "snapshot", "transaction"]
+
+P = ParamSpec("P")
+T = TypeVar("T")
+_Call = Callable[[sqlite3.Connection], Any]
+
+_READERS = 2  # So that one long read holds up no tap.
+_MOST_CALLS_A_COMMIT = 64
+
+
+@contextmanager
+def open_database(path: Path | str, *, create: bool = True) -> Iterator[sqlite3.Connection]:
+    """A migrated connection in autocommit mode. Commands that only read pass `create=False`."""
+    with explained(Path(path)), closing(_open(Path(path), create)) as db:
+        yield db
+
+
+def _open(path: Path, create: bool) -> sqlite3.Connection:
+    if path.is_dir():
+        raise DatabaseError(f"{path} is a folder. Set MTJURY_DB to a file in it.", "missing")
+    if create:
+        create_private(path)
+    elif not path.exists():
+        raise DatabaseError(
+            f"There is no database at {path}. Check MTJURY_DB and the folder you are in, or "
+            "start with `mtjury new` or `mtjury run`.",
+            "missing",
+        )
+    with explained(path):
+        db = connect(path)
+        try:
+            version = migrations.version_of(db, path)
+            _keep_private(path)
+            execute_when_free(db, "PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA secure_delete = ON")
+            db.execute("PRAGMA journal_size_limit = 16777216")
+            if version < len(migrations.scripts()):
+                migrations.migrate(db, path)
+            db.execute("PRAGMA foreign_keys = ON")
+        except BaseException:
+            db.close()
+            raise
+    return db
+
+
+def _keep_private(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        with suppress(OSError):  # Absent, or on a file system without permissions.
+            file = Path(f"{path.resolve()}{suffix}")
+            if file.stat().st_mode & 0o077:
+                file.chmod(0o600)
+
+
+class Database:
+    """The bot's database. Use as `async with Database.open(path) as database`.
+
+    Writes that wait at the same time share one commit, and so one fsync.
+    """
+
+    def __init__(
+        self, path: Path, writer: aiosqlite.Connection, readers: list[aiosqlite.Connection]
+    ) -> None:
+        self.path = path
+        self._writer = writer
+        self._reads_waiting = dict.fromkeys(readers, 0)
+        self._writes: deque[tuple[_Call, asyncio.Future[Any]]] = deque()
+        self._committer: asyncio.Task[None] | None = None
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, path: Path) -> AsyncIterator[Self]:
+        async with AsyncExitStack() as stack:
+            writer, *readers = [
+                await stack.enter_async_context(
+                    aiosqlite.Connection(partial(_open, path, True), 64)
+                )
+                for _ in range(1 + _READERS)
+            ]
+            for reader in readers:
+                await reader.execute_fetchall("PRAGMA query_only = ON")
+            database = cls(path, writer, readers)
+            try:
+                yield database
+            finally:
+                if database._committer:
+                    await database._committer
+
+    async def write(
+        self,
+        function: Callable[Concatenate[sqlite3.Connection, P], T],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Run a function atomically. It is on disk when this returns, and undone if it raises."""
+        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._writes.append((lambda db: function(db, *args, **kwargs), outcome))
+        if not self._committer:
+            self._committer = asyncio.create_task(self._commit_waiting())
+        return await outcome
+
+    async def read(
+        self,
+        function: Callable[Concatenate[sqlite3.Connection, P], T],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Run a function on one moment of the database. It sees every write that has returned."""
+
+        def call(db: sqlite3.Connection) -> T:
+            with snapshot(db):
+                return function(db, *args, **kwargs)
+
+        reader = min(self._reads_waiting, key=self._reads_waiting.__getitem__)
+        self._reads_waiting[reader] += 1
+        try:
+            return await _on_thread(reader, call)
+        finally:
+            self._reads_waiting[reader] -= 1
+
+    async def _commit_waiting(self) -> None:
+        try:
+            while self._writes:
+                count = min(len(self._writes), _MOST_CALLS_A_COMMIT)
+                calls, outcomes = zip(*(self._writes.popleft() for _ in range(count)), strict=True)
+                try:
+                    results = await _on_thread(self._writer, partial(self._commit, calls))
+                except Exception as error:
+                    results = [(None, error)] * count
+                for outcome, (value, failure) in zip(outcomes, results, strict=True):
+                    if outcome.cancelled():
+                        continue
+                    if failure:
+                        outcome.set_exception(failure)
+                    else:
+                        outcome.set_result(value)
+        finally:
+            self._committer = None
+
+    def _commit(
+        self, calls: tuple[_Call, ...], db: sqlite3.Connection
+    ) -> list[tuple[Any, BaseException | None]]:
+        results: list[tuple[Any, BaseException | None]] = []
+        with transaction(db, take_turns=False):
+            for call in calls:
+                try:
+                    with transaction(db):
+                        value = call(db)
+                    results.append((value, None))
+                except StopIteration as error:  # A future can't carry it.
+                    results.append((None, RuntimeError().with_traceback(error.__traceback__)))
+                except Exception as error:
+                    if not db.in_transaction:  # SQLite rolled back the earlier calls too.
+                        raise
+                    results.append((None, explain(error, self.path)))
+        return results
+
+
+async def _on_thread(
+    connection: aiosqlite.Connection, call: Callable[[sqlite3.Connection], T]
+) -> T:
+    """One hop for a whole function, where aiosqlite's public methods take one a statement."""
+    result: T = await connection._execute(call, connection._conn)  # type: ignore[no-untyped-call]
+    return result
