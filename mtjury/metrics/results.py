@@ -1,7 +1,9 @@
 """What the metrics say about a test set."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+
+_NUMBERS_NAMED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,3 +20,11 @@ class MetricResult:
     segment_scores: Mapping[str, Mapping[int, float]]  # By system, then segment number.
     left_out: tuple[int, ...] = ()  # Segment numbers.
     notes: tuple[str, ...] = ()  # Sentences for readers, such as why segments were left out.
+
+
+def name_segments(numbers: Sequence[int]) -> str:
+    """For a note or a warning: "segment 7", or "9 segments (1, 2, 3, 5, 8, …)"."""
+    named = ", ".join(map(str, numbers[:_NUMBERS_NAMED]))
+    if len(numbers) == 1:
+        return f"segment {named}"
+    return f"{len(numbers):,} segments ({named}{', …' if len(numbers) > _NUMBERS_NAMED else ''})"

@@ -1,0 +1,80 @@
+"""What in a test set would make its scores misleading."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+from mtjury.metrics.results import name_segments
+from mtjury.metrics.scripts import is_unspaced, script_for
+from mtjury.model import Texts
+
+_SAMPLE = 2000
+# French sets ? and ! off with a space, so only full stops and commas tell.
+_SET_OFF = re.compile(r"[^\s.] [.,](?!\S)")
+_ATTACHED = re.compile(r"[^\s.][.,](?!\S)")
+
+
+def looks_tokenised(texts: Sequence[str]) -> bool:
+    sample = " ".join(texts[:: len(texts) // _SAMPLE + 1])
+    return len(_SET_OFF.findall(sample)) > len(_ATTACHED.findall(sample))
+
+
+def text_warnings(texts: Texts, file_names: Sequence[str] = ()) -> list[str]:
+    """Plain sentences for a coordinator. `file_names` are the references', then the systems'."""
+    numbers = [segment.number for segment in texts.segments]
+    count = max((len(segment.references) for segment in texts.segments), default=0)
+    references = [
+        [s.references[place] if place < len(s.references) else "" for s in texts.segments]
+        for place in range(count)
+    ]
+    names = file_names or [
+        *("The reference" if count == 1 else f"Reference {n}" for n in range(1, count + 1)),
+        *texts.translations,
+    ]
+    columns = list(zip(names, [*references, *texts.translations.values()], strict=True))
+
+    warnings = []
+    for place, (name, column) in enumerate(columns):
+        warnings += _about_form(name, column, numbers, is_system=place >= count)
+    for name, column in columns[count:]:
+        if empty := [n for n, text in zip(numbers, column, strict=True) if not text.strip()]:
+            warnings.append(
+                f"{name} has no translation for {name_segments(empty)}. "
+                "An empty translation is kept and counts against its system."
+            )
+    unreferenced = [s.number for s in texts.segments if not any(map(str.strip, s.references))]
+    if count and unreferenced:
+        warnings.append(
+            f"There is no reference for {name_segments(unreferenced)}, which the metrics leave out."
+        )
+    return warnings + list(_about_language(texts.languages.target, references))
+
+
+def _about_form(
+    name: str, column: Sequence[str], numbers: Sequence[int], *, is_system: bool
+) -> Iterator[str]:
+    if looks_tokenised(column):
+        gives_away = ", and tells verifiers who wrote it" if is_system else ""
+        yield (
+            f"{name} looks tokenised: it has spaces before its punctuation. That distorts the "
+            f"scores{gives_away}. Detokenise it first."
+        )
+    if decomposed := [
+        number
+        for number, text in zip(numbers, column, strict=True)
+        if not unicodedata.is_normalized("NFC", text)
+    ]:
+        yield (
+            f"{name} is not in composed Unicode (NFC) in {name_segments(decomposed)}, so letters that "
+            "look the same may not match. It is scored as given; --nfc composes it."
+        )
+
+
+def _about_language(language: str, references: Sequence[Sequence[str]]) -> Iterator[str]:
+    if language and references and any(references[0]):
+        written, named = script_for("", references[0]), script_for(language, ())
+        if is_unspaced(written) != is_unspaced(named):
+            yield (
+                f'The reference does not look like the target language, "{language}", which '
+                "decides how the metrics split words. Check the languages and their order."
+            )

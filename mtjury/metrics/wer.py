@@ -1,0 +1,28 @@
+"""Word error rate, with case and punctuation kept."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Closest(NamedTuple):
+    reference: int  # Its place among the references.
+    edits: int
+    words: int
+
+
+def wer_units(text: str, *, by_character: bool) -> list[str]:
+    """Words parted by any white space, or the characters that are not white space."""
+    words = text.split()
+    return list("".join(words)) if by_character else words
+
+
+def closest_reference(translation: list[str], references: Sequence[list[str]]) -> Closest:
+    """The one that takes the fewest edits; of equals the longest, so that order doesn't matter."""
+    import jiwer
+
+    found = []
+    for place, reference in enumerate(references):
+        output = jiwer.process_words(" ".join(reference), " ".join(translation))
+        edits = output.substitutions + output.insertions + output.deletions
+        found.append(Closest(place, edits, len(reference)))
+    return min(found, key=lambda closest: (closest.edits, -closest.words))
