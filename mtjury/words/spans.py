@@ -1,5 +1,7 @@
 """Where the words of a text are."""
 
+import unicodedata
+
 import regex
 
 Span = tuple[int, int]  # Code point offsets; the end is not included.
@@ -26,3 +28,8 @@ def split_words(text: str) -> list[str]:
 
 def count_words(text: str) -> int:
     return len(text.split() if text.isascii() else split_words(text))
+
+
+def as_read(text: str) -> str:
+    """What a reader can tell apart: composed letters, and any run of white space as one space."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
