@@ -17,14 +17,21 @@ class Entry(NamedTuple):
     value: float  # How far a is ahead of b, from -1 to 1.
 
 
-def entries(judgments: Iterable[Judgment], design: Design) -> dict[Key, list[Entry]]:
+def entries(
+    judgments: Iterable[Judgment], design: Design, *, on_totals: bool = False
+) -> dict[Key, list[Entry]]:
     """Each pair's and aspect's entries, in the order in which they entered; maybe none.
 
     A segment counts once, at the lowest order at which the two systems were compared on it.
-    Judgments without an order are left out.
+    Judgments without an order are left out. `on_totals` gives every judgment order 1 instead.
     """
+    ordered = (
+        (1 if on_totals else judgment.order or 0, judgment)
+        for judgment in judgments
+        if on_totals or judgment.order is not None
+    )
     found = _preferences if design.is_pairwise else _score_differences
-    return dict(found(judgments, design))
+    return dict(found(ordered, design))
 
 
 def mean(values: Sequence[float]) -> float:
@@ -33,16 +40,15 @@ def mean(values: Sequence[float]) -> float:
 
 
 def _preferences(
-    judgments: Iterable[Judgment], design: Design
+    ordered: Iterable[tuple[int, Judgment]], design: Design
 ) -> Iterator[tuple[Key, list[Entry]]]:
     answers: dict[tuple[str, str], _Answers] = defaultdict(dict)
-    for judgment in judgments:
-        if judgment.order is not None:
-            first, second = judgment.systems
-            value = judgment.measures[PREFERENCE.name]
-            if second < first:
-                first, second, value = second, first, -value
-            answers[first, second].setdefault((judgment.order, judgment.segment), []).append(value)
+    for order, judgment in ordered:
+        first, second = judgment.systems
+        value = judgment.measures[PREFERENCE.name]
+        if second < first:
+            first, second, value = second, first, -value
+        answers[first, second].setdefault((order, judgment.segment), []).append(value)
     for pair in design.pairs:
         a, b = pair.a, pair.b
         found = []
@@ -53,14 +59,13 @@ def _preferences(
 
 
 def _score_differences(
-    judgments: Iterable[Judgment], design: Design
+    ordered: Iterable[tuple[int, Judgment]], design: Design
 ) -> Iterator[tuple[Key, list[Entry]]]:
     answers: dict[tuple[str, str], _Answers] = defaultdict(dict)
-    for judgment in judgments:
-        if judgment.order is not None:
-            at = judgment.order, judgment.segment
-            for name, score in judgment.measures.items():
-                answers[judgment.systems[0], name].setdefault(at, []).append(score)
+    for order, judgment in ordered:
+        at = order, judgment.segment
+        for name, score in judgment.measures.items():
+            answers[judgment.systems[0], name].setdefault(at, []).append(score)
     means = {key: {at: mean(given[at]) for at in sorted(given)} for key, given in answers.items()}
     for aspect in design.aspects:
         lead = aspect.scale.lead
