@@ -5,24 +5,14 @@ The sentences that renderers share are in `wording`, and their tables in `tables
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from mtjury.model import Aspect, Campaign, Judgment, Remark, Segment, Study, Verdict
-
-
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    """A figure and its interval. The ends are None where too little is known to give one."""
-
-    value: float
-    low: float | None = None
-    high: float | None = None
-
-    def __neg__(self) -> "Estimate":
-        if self.low is None or self.high is None:
-            return Estimate(0 - self.value)
-        return Estimate(0 - self.value, 0 - self.high, 0 - self.low)
+from mtjury.stats.agreement import Agreement as Agreement
+from mtjury.stats.estimate import Estimate as Estimate
+from mtjury.stats.taste import Split as Split
+from mtjury.stats.verdict import Look as Look
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +30,6 @@ class Tally:
 
     def __neg__(self) -> "Tally":
         return Tally(self.losses, self.ties, self.wins)
-
-
-@dataclass(frozen=True, slots=True)
-class Look:
-    """The lead as it stood after so many segments."""
-
-    segments: int
-    lead: Estimate
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +53,7 @@ class PairResult:
     decided_at: int | None = None  # Segments at the first verdict.
     more_segments: tuple[int, int] | None = None  # While open: the likely range of further work.
     trail: tuple[Look, ...] = ()  # Only for each aspect's leading pair.
+    drifted_lead: float | None = None  # The measured lead, if it has left the verdict's interval.
 
     @property
     def winner(self) -> str | None:
@@ -80,22 +63,16 @@ class PairResult:
         if system == self.a:
             return self
         other_way: dict[Verdict, Verdict] = {"a": "b", "b": "a"}
-        return PairResult(
-            self.b,
-            self.a,
-            self.aspect,
-            other_way.get(self.verdict, self.verdict),
-            -self.lead if self.lead else None,
-            self.margin,
-            self.alpha,
-            -self.tally,
-            {name: -tally for name, tally in self.by_verifier.items()},
-            self.identical,
-            self.segments,
-            self.judged_segments,
-            self.decided_at,
-            self.more_segments,
-            tuple(Look(look.segments, -look.lead) for look in self.trail),
+        return replace(
+            self,
+            a=self.b,
+            b=self.a,
+            verdict=other_way.get(self.verdict, self.verdict),
+            lead=-self.lead if self.lead else None,
+            tally=-self.tally,
+            by_verifier={name: -tally for name, tally in self.by_verifier.items()},
+            trail=tuple(Look(look.segments, -look.lead) for look in self.trail),
+            drifted_lead=None if self.drifted_lead is None else 0 - self.drifted_lead,
         )
 
 
@@ -122,14 +99,6 @@ class Standing:
 
 
 @dataclass(frozen=True, slots=True)
-class Agreement:
-    comparisons: int = 0  # Pairs of different verifiers on one item.
-    equal: Estimate | None = None  # A share, 0 to 1. Each is None where it is undefined.
-    kappa: Estimate | None = None
-    alpha: Estimate | None = None
-
-
-@dataclass(frozen=True, slots=True)
 class AspectResult:
     aspect: Aspect
     standings: tuple[Standing, ...]  # Best first.
@@ -138,27 +107,39 @@ class AspectResult:
     agreement: Agreement
     agreement_between: Mapping[tuple[str, str], Agreement]  # Verifiers who share an item.
 
+    def standing(self, system: str) -> Standing:
+        return next(standing for standing in self.standings if standing.system == system)
+
     def pair(self, system: str, rival: str) -> PairResult | None:
         """The two systems' result from the first one's side."""
         found = (pair for pair in self.pairs if {pair.a, pair.b} == {system, rival})
         return next((pair.seen_from(system) for pair in found), None)
 
     @property
+    def contenders(self) -> tuple[Standing, ...]:
+        """The human reference is a yardstick, and a rival only when there is no other."""
+        machines = tuple(standing for standing in self.standings if not standing.is_reference)
+        return machines if len(machines) > 1 else self.standings
+
+    @property
     def leading_pair(self) -> PairResult | None:
-        """The first two systems, from the leader's side."""
-        if len(self.standings) < 2:
-            return None
-        return self.pair(self.standings[0].system, self.standings[1].system)
+        """The first two contenders, from the leader's side."""
+        names = sorted((s.system for s in self.contenders), key=lambda name: name != self.best)
+        return self.pair(*names[:2]) if len(names) > 1 else None
 
     @property
     def best(self) -> str | None:
-        """The system that beat every rival directly, if one did."""
-        rivals = len(self.standings) - 1
-        return next((s.system for s in self.standings if rivals and len(s.beats) == rivals), None)
+        """The contender that beat every other directly, if one did."""
+        names = {standing.system for standing in self.contenders}
+        winners = (s for s in self.contenders if s.beats and names <= {s.system, *s.beats})
+        return next((standing.system for standing in winners), None)
 
     @property
     def unbeaten(self) -> tuple[str, ...]:
-        return tuple(s.system for s in self.standings if s.judgments and not s.beaten_by)
+        names = {standing.system for standing in self.contenders}
+        return tuple(
+            s.system for s in self.contenders if s.judgments and names.isdisjoint(s.beaten_by)
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,8 +158,8 @@ class VerifierResult:
     flags: tuple[str, ...]  # Reasons, in English.
     median_seconds: float | None
     paid_judgments: int  # The work sheet: checks and withdrawn segments are work too.
-    words: int  # Of the source and the translations shown; 0 without texts.
-    active_minutes: float
+    words: int  # Source words, once for each judgment; 0 without texts.
+    active_minutes: float | None
     first_side: tuple[int, int] | None  # Pairwise: how often they picked A, and B.
     side_bias_p: float | None
     means: Mapping[str, float]  # Their mean score, by aspect.
@@ -186,22 +167,11 @@ class VerifierResult:
 
 
 @dataclass(frozen=True, slots=True)
-class Split:
-    """Verifiers who clearly favour different systems of one pair."""
-
-    a: str
-    b: str
-    aspect: str
-    for_a: tuple[str, ...]
-    for_b: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class MetricPair:
     a: str
     b: str
     winner: str | None  # By score, significant or not. None when the scores are equal.
-    p_value: float | None
+    p_value: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -211,15 +181,16 @@ class Clash:
     segment: int
     people_prefer: str
     metric_prefers: str | None  # None with one system: see `gap`.
-    gap: float  # In the metric's units. With one system: above 0 when the metric is the kinder.
+    # In the metric's units. With one system in standard deviations, above 0 if the metric is kinder.
+    gap: float
 
 
 @dataclass(frozen=True, slots=True)
 class MetricAgainstPeople:
     aspect: str
     matched: tuple[tuple[str, str], ...]  # Verdicts that the metric shares: (winner, loser).
-    missed: tuple[tuple[str, str], ...]  # Verdicts that it reverses: (people's winner, loser).
-    # How often it picks the translation that people picked, 0 to 1, and of how many.
+    missed: tuple[tuple[str, str], ...]  # Those that it doesn't: (people's winner, loser).
+    # How often it picks the translation that people picked (a tie is half), and of how many.
     sides_with_people: float | None
     comparisons: int
     tau: float | None  # Kendall's τ-b with scores; above 0 is agreement on any scale.
@@ -236,6 +207,7 @@ class Metric:
     pairs: tuple[MetricPair, ...]
     by_segment: Mapping[str, Mapping[int, float]]  # By system, then segment number.
     left_out: int  # Segments without a reference or a score.
+    notes: tuple[str, ...]  # Sentences; several metrics may share one.
     against_people: tuple[MetricAgainstPeople, ...]  # One for each aspect.
 
 

@@ -130,7 +130,8 @@ def _answers(design, seen, shown, rng):
                 gap = seen[a] - seen[b]
                 preference = 0 if abs(gap) < 0.08 else 1 if gap > 0 else -1
                 both_bad = not preference and seen[a] < 0.55
-                yield dict(systems=(a, b), measures={"preference": preference}, both_bad=both_bad)
+                measures = {"preference": preference}
+                yield {"systems": (a, b), "measures": measures, "both_bad": both_bad}
         return
     for name, felt in seen.items():
         quality, words = min(1.0, max(0.0, felt)), shown[name].split()

@@ -1,0 +1,98 @@
+"""From a Study to its Report. The statistics come from mtjury.stats and mtjury.metrics."""
+
+from statistics import fmean
+
+from mtjury.model import Judgment, Study
+from mtjury.reports.build import effort, metrics, segments
+from mtjury.reports.build.aspects import aspect_results
+from mtjury.reports.build.jury import verifier_results
+from mtjury.reports.report import AspectResult, Coverage, Report
+from mtjury.stats.entries import entries
+from mtjury.stats.taste import splits
+
+
+def build_report(study: Study) -> Report:
+    design = study.campaign.design
+    judgments = sorted(study.counted_judgments(), key=_canonical)
+    in_verdict = entries(judgments, design)
+    in_all = entries(judgments, design, on_totals=True)
+    aspects = aspect_results(study, judgments, in_verdict, in_all)
+    systems = _best_first(aspects)
+    rows = segments.rows(study, judgments)
+    words = segments.source_words(study)
+    state, awaited = metrics.state(study)
+    entered = {entry.segment for found in in_verdict.values() for entry in found}
+    return Report(
+        study=study,
+        coverage=_coverage(study, judgments, entered),
+        systems=systems,
+        aspects=aspects,
+        verifiers=verifier_results(study, judgments, words),
+        splits=splits(judgments, design),
+        metrics=metrics.metric_results(study, aspects, rows, in_all),
+        metrics_state=state,
+        awaiting_metrics=awaited,
+        by_domain=segments.by_domain(design, rows),
+        by_length=segments.by_length(design, rows, words),
+        post_editing=effort.post_editing(systems, rows, words),
+        errors=effort.marked_errors(systems, rows),
+        rows=rows,
+        comments=segments.comments(study, judgments),
+        broken_sources=segments.broken_sources(study),
+    )
+
+
+def _canonical(judgment: Judgment) -> tuple[object, ...]:
+    """An order that the same judgments have however they were stored, exported or sorted."""
+    return (
+        judgment.segment,
+        judgment.verifier,
+        judgment.systems,
+        judgment.order or 0,
+        judgment.at or 0,
+        sorted(judgment.measures.items()),
+        judgment.comment,
+    )
+
+
+def _best_first(aspects: tuple[AspectResult, ...]) -> tuple[str, ...]:
+    """With several aspects, by the mean of a system's places on their scales."""
+    first = [standing.system for standing in aspects[0].standings] if aspects else []
+    if len(aspects) < 2:
+        return tuple(first)
+    places: dict[str, list[float]] = {system: [] for system in first}
+    for result in aspects:
+        scale = result.aspect.scale
+        middle = (scale.low + scale.high) / 2
+        for standing in result.standings:
+            if standing.mean:
+                places[standing.system].append(scale.lead(standing.mean.value, middle))
+    return tuple(sorted(first, key=lambda system: -fmean(places[system] or [-1])))
+
+
+def _coverage(study: Study, judgments: list[Judgment], entered: set[int]) -> Coverage:
+    acts = [judgment for judgment in judgments if not judgment.shared]
+    judged = {judgment.segment for judgment in judgments}
+    unanswered = set(study.progress.unanswered) - study.withdrawn
+    has_reference = [
+        any(map(str.strip, segment.references))
+        for segment in study.texts.segments
+        if segment.number not in study.withdrawn
+    ]
+    excluded = {verifier.name for verifier in study.verifiers if verifier.excluded}
+    return Coverage(
+        judgments=len(acts),
+        planned=max(study.progress.planned, len(acts)) if study.progress.planned else 0,
+        sampled=study.progress.sampled,
+        judged_segments=len(judged),
+        verdict_segments=len(entered),
+        asked=len(judged | unanswered),
+        unanswered=tuple(sorted(unanswered)),
+        both_bad=sum(judgment.both_bad for judgment in acts),
+        without_reference=has_reference.count(False) if any(has_reference) else 0,
+        withdrawn=tuple(sorted(study.withdrawn)),
+        withdrawn_judgments=sum(
+            j.segment in study.withdrawn and not j.shared and j.verifier not in excluded
+            for j in study.judgments
+        ),
+    )

@@ -1,0 +1,196 @@
+"""What people's judgments say on each aspect: verdicts for pairs, and a standing for each system."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from mtjury.model import PREFERENCE, Aspect, Design, Judgment, Pair, Study
+from mtjury.reports.build.tallies import Preferences, Scores
+from mtjury.reports.report import AspectResult, Look, PairResult, Standing, Tally
+from mtjury.stats.agreement import jury_agreement
+from mtjury.stats.entries import Entry, Key, mean
+from mtjury.stats.ranking import ranking
+from mtjury.stats.ratings import Score, mean_ratings, scores_of, segment_means
+from mtjury.stats.verdict import history, pair_verdict
+
+Entries = Mapping[Key, Sequence[Entry]]
+
+_WIDEST_BY_POINT = 10
+_BANDS = 5
+
+
+def aspect_results(
+    study: Study, judgments: list[Judgment], in_verdict: Entries, in_all: Entries
+) -> tuple[AspectResult, ...]:
+    design = study.campaign.design
+    found = []
+    for aspect in design.aspects:
+        pairs = _pair_results(design, aspect, judgments, in_verdict, in_all)
+        standings = _unranked(design, pairs)
+        bins: tuple[str, ...] = ()
+        if design.is_pairwise:
+            standings |= _by_strength(standings, judgments)
+        else:
+            bins, borders = _bins(aspect, scores_of(judgments, aspect))
+            standings |= _by_mean(standings, study, judgments, aspect, borders)
+        agreement = jury_agreement(judgments, aspect)
+        result = AspectResult(
+            aspect, _best_first(standings), pairs, bins, agreement.overall, agreement.between
+        )
+        found.append(_with_trail(result, design, in_verdict))
+    return tuple(found)
+
+
+def _units(aspect: Aspect) -> float:
+    """From a verdict's points to what readers know: the same, or the scale's own units."""
+    return 1.0 if aspect == PREFERENCE else aspect.scale.width / 100
+
+
+def _pair_results(
+    design: Design, aspect: Aspect, judgments: list[Judgment], in_verdict: Entries, in_all: Entries
+) -> tuple[PairResult, ...]:
+    counter = (
+        Preferences(judgments)
+        if design.is_pairwise
+        else Scores(judgments, aspect, design.system_names)
+    )
+    units = _units(aspect)
+
+    def result_of(pair: Pair) -> PairResult:
+        key = pair.a, pair.b, aspect.name
+        found = pair_verdict(in_verdict[key], pair, design.margin)
+        tally, by_verifier = counter.tallies(pair, in_all[key])
+        return PairResult(
+            a=pair.a,
+            b=pair.b,
+            aspect=aspect,
+            verdict=found.verdict,
+            lead=found.lead and found.lead.times(units),
+            margin=design.margin * units,
+            alpha=pair.alpha,
+            tally=tally,
+            by_verifier=by_verifier,
+            identical=pair.identical,
+            segments=found.segments,
+            judged_segments=len(in_all[key]),
+            decided_at=found.decided_at,
+            more_segments=found.more_segments,
+            drifted_lead=None if found.drifted_lead is None else found.drifted_lead * units,
+        )
+
+    return tuple(map(result_of, design.pairs))
+
+
+def _with_trail(result: AspectResult, design: Design, in_verdict: Entries) -> AspectResult:
+    if not (leading := result.leading_pair):
+        return result
+    at = next(
+        i for i, pair in enumerate(design.pairs) if {pair.a, pair.b} == {leading.a, leading.b}
+    )
+    pair, units = design.pairs[at], _units(result.aspect)
+    own = in_verdict[pair.a, pair.b, result.aspect.name]
+    looks = history(own, pair, pair_verdict(own, pair, design.margin), design.margin)
+    pairs = list(result.pairs)
+    pairs[at] = replace(
+        pairs[at], trail=tuple(Look(k.segments, k.lead.times(units)) for k in looks)
+    )
+    return replace(result, pairs=tuple(pairs))
+
+
+def _unranked(design: Design, pairs: tuple[PairResult, ...]) -> dict[str, Standing]:
+    rivals: dict[str, list[tuple[str, Tally, str | None]]] = {n: [] for n in design.system_names}
+    for pair in pairs:
+        rivals[pair.a].append((pair.b, pair.tally, pair.winner))
+        rivals[pair.b].append((pair.a, -pair.tally, pair.winner))
+    return {
+        system.name: Standing(
+            system.name,
+            system.is_reference,
+            rank=None,
+            rank_range=None,
+            group=0,
+            tally=sum((tally for _, tally, _ in met), Tally()),
+            beats=tuple(sorted(rival for rival, _, winner in met if winner == system.name)),
+            beaten_by=tuple(sorted(rival for rival, _, winner in met if winner == rival)),
+            judgments=0,
+            segments=0,
+        )
+        for system, met in zip(design.systems, rivals.values(), strict=True)
+    }
+
+
+def _by_strength(standings: dict[str, Standing], judgments: list[Judgment]) -> dict[str, Standing]:
+    seen = {(system, judgment.segment) for judgment in judgments for system in judgment.systems}
+    segments = Counter(system for system, _ in seen)
+    return {
+        ranked.system: replace(
+            standings[ranked.system],
+            rank=ranked.rank,
+            rank_range=ranked.rank_range if len(standings) > 2 else None,
+            group=ranked.group,
+            strength=ranked.strength,
+            judgments=standings[ranked.system].tally.total,
+            segments=segments[ranked.system],
+        )
+        for ranked in ranking(judgments)
+    }
+
+
+def _by_mean(
+    standings: dict[str, Standing],
+    study: Study,
+    judgments: list[Judgment],
+    aspect: Aspect,
+    borders: list[float],
+) -> dict[str, Standing]:
+    scores = scores_of(judgments, aspect)
+    binned = Counter((score.system, bisect_right(borders, score.score)) for score in scores)
+    native = {verifier.name: verifier.native for verifier in study.verifiers}
+    natives, others = (
+        _means([score for score in scores if native.get(score.verifier) is answer])
+        for answer in (True, False)
+    )
+    return {
+        rating.system: replace(
+            standings[rating.system],
+            rank=rating.rank,
+            rank_range=rating.rank_range if len(standings) > 2 else None,
+            judgments=rating.judgments,
+            segments=rating.segments,
+            mean=rating.mean,
+            z=rating.z,
+            distribution=tuple(binned[rating.system, i] for i in range(len(borders) + 1)),
+            native_mean=natives.get(rating.system),
+            non_native_mean=others.get(rating.system),
+        )
+        for rating in mean_ratings(judgments, aspect)
+    }
+
+
+def _means(scores: list[Score]) -> dict[str, float]:
+    return {system: mean(list(own.values())) for system, own in segment_means(scores).items()}
+
+
+def _bins(aspect: Aspect, scores: list[Score]) -> tuple[tuple[str, ...], list[float]]:
+    """Labels, and the borders between them: a bin for each point of a short scale, else bands."""
+    scale = aspect.scale
+    short = scale.width <= _WIDEST_BY_POINT and scale.low % 1 == scale.high % 1 == 0
+    if short and not any(score.score % 1 for score in scores):
+        points = range(int(scale.low), int(scale.high) + 1)
+        return tuple(map(str, points)), [point - 0.5 for point in points[1:]]
+    bands = int(scale.width) if short and scale.width > 2 else _BANDS
+    ends = [round(scale.low + scale.width * i / bands, 9) for i in range(bands + 1)]
+    between = " to " if scale.low < 0 else "–"
+    return tuple(f"{low:g}{between}{high:g}" for low, high in pairwise(ends)), ends[1:-1]
+
+
+def _best_first(standings: dict[str, Standing]) -> tuple[Standing, ...]:
+    ranked = sorted(
+        (s for s in standings.values() if s.rank), key=lambda s: (s.group, s.rank, s.system)
+    )
+    if len(standings) == len(ranked) == 2 and ranked[1].beats:
+        # A verdict stays, even if later judgments have tipped the plain figures the other way.
+        ranked = [replace(ranked[1], rank=1), replace(ranked[0], rank=2)]
+    return (*ranked, *(standing for standing in standings.values() if not standing.rank))

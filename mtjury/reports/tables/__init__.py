@@ -1,0 +1,33 @@
+"""A report's tables, made once for every output, and the main one as Markdown or LaTeX."""
+
+from mtjury.reports.report import Report
+from mtjury.reports.tables import jury, metrics, systems
+from mtjury.reports.tables.markup import as_latex, as_markdown
+from mtjury.reports.tables.systems import main_table
+from mtjury.reports.tables.table import Cell, Table
+
+__all__ = ["Cell", "Table", "all_tables", "as_latex", "as_markdown", "main_table"]
+
+_MAKERS = {
+    "main": main_table,
+    "ranking": systems.ranking,
+    "pairs": systems.pairs,
+    "distribution": systems.distribution,
+    "native": systems.native,
+    "post_editing": systems.post_editing,
+    "edits": systems.edits,
+    "errors": systems.errors,
+    "metrics": metrics.scores,
+    "metric_pairs": metrics.significance,
+    "against_people": metrics.against_people,
+    "by_domain": systems.by_domain,
+    "by_length": systems.by_length,
+    "verifiers": jury.verifiers,
+    "verifier_tallies": jury.tallies,
+    "agreement": jury.agreement,
+}
+
+
+def all_tables(report: Report) -> dict[str, Table]:
+    """Every table that has something to show, in reading order."""
+    return {key: table for key, make in _MAKERS.items() if (table := make(report)).rows}

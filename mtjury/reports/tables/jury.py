@@ -1,0 +1,129 @@
+"""Tables of the verifiers."""
+
+from functools import partial
+
+from mtjury.model import Aspect
+from mtjury.reports.report import AspectResult, Report, Tally, VerifierResult
+from mtjury.reports.tables.systems import aspect_cell, outcome_counts
+from mtjury.reports.tables.table import Cell, Row, Table, decimal, figure, share, share_of, whole
+from mtjury.reports.wording import numbers
+
+
+def verifiers(report: Report) -> Table:
+    rows = [
+        {
+            "Verifier": person.name,
+            "Judgments": whole(person.judgments),
+            "Share": None if person.excluded else share(person.share),
+            "Seconds": decimal(person.median_seconds, 1),
+            **habits(report, person),
+            "Side bias p": figure(person.side_bias_p, numbers.p_value),
+            "Checks passed": f"{person.checks_passed} of {person.checks}"
+            if person.checks
+            else None,
+            "Skips": whole(person.skips or None),
+            "Native": None if person.native is None else "yes" if person.native else "no",
+            "Notes": remarks_on(person),
+        }
+        for person in report.verifiers
+    ]
+    return Table.of("Verifiers", rows, habits_note(report))
+
+
+def habits(report: Report, person: VerifierResult) -> Row:
+    if report.is_pairwise:
+        first, second = person.first_side or (0, 0)
+        return {"Picks A": share_of(first, first + second)}
+    cells: dict[str, Cell | None] = {}
+    for aspect in report.campaign.design.aspects:
+        suffix = f" ({aspect.name})" if len(report.aspects) > 1 else ""
+        mean = person.means.get(aspect.name)
+        cells[f"Mean{suffix}"] = figure(mean, partial(numbers.score, aspect=aspect))
+        cells[f"Harshness{suffix}"] = harshness(person, aspect)
+    return cells
+
+
+def harshness(person: VerifierResult, aspect: Aspect) -> Cell | None:
+    value = person.harshness.get(aspect.name)
+    return figure(value, lambda number: numbers.signed(numbers.score(number, aspect)))
+
+
+def habits_note(report: Report) -> str:
+    habit = (
+        "Sides are drawn at random, so a fair verifier picks A about half the time, ties aside."
+        if report.is_pairwise
+        else "Harshness is how much worse than the others a verifier scores."
+    )
+    timed = any(person.median_seconds is not None for person in report.verifiers)
+    return f"{'Seconds are the median for a judgment. ' * timed}{habit}"
+
+
+def remarks_on(person: VerifierResult) -> str:
+    roles = ["excluded"] * person.excluded + ["coordinator"] * person.is_coordinator
+    return "; ".join([*roles, *person.flags])
+
+
+def tallies(report: Report) -> Table:
+    rows = []
+    for result in report.aspects:
+        leader, rivals, by_verifier = leader_by_verifier(report, result)
+        for person, tally in by_verifier.items():
+            names = {"Verifier": person, "System": leader, "Against": rivals}
+            rows.append({**names, **aspect_cell(report, result), **outcome_counts(tally)})
+    return Table.of("Wins, ties and losses by verifier", rows)
+
+
+def leader_by_verifier(report: Report, result: AspectResult) -> tuple[str, str, dict[str, Tally]]:
+    """The leading system, a name for its rivals, and how it did with each verifier."""
+    leading = result.leading_pair
+    if not leading:
+        return "", "", {}
+    pairs = [pair.seen_from(leading.a) for pair in result.pairs if leading.a in (pair.a, pair.b)]
+    totals = {
+        person.name: sum((pair.by_verifier.get(person.name, Tally()) for pair in pairs), Tally())
+        for person in report.verifiers
+    }
+    rivals = leading.b if len(pairs) == 1 else "all rivals"
+    return leading.a, rivals, {name: tally for name, tally in totals.items() if tally.total}
+
+
+def agreement(report: Report) -> Table:
+    rows = [
+        {
+            "Between": who,
+            **aspect_cell(report, result),
+            "Comparisons": whole(found.comparisons),
+            "Same answer": share(found.equal),
+            "κ": decimal(found.kappa, 2),
+            "α": decimal(found.alpha, 2),
+        }
+        for result in report.aspects
+        for who, found in (
+            ("Everyone", result.agreement),
+            *((" and ".join(two), found) for two, found in result.agreement_between.items()),
+        )
+        if found.comparisons and (who == "Everyone" or len(result.agreement_between) > 1)
+    ]
+    note = (
+        "On items that two verifiers judged, with 95% intervals. For κ and α, 1 is perfect and 0 "
+        "is chance; they are undefined where the answers never vary."
+    )
+    return Table.of("Agreement", rows, note)
+
+
+def work_sheet(report: Report) -> Table:
+    rows = [
+        {
+            "Verifier": person.name,
+            "Judgments": whole(person.paid_judgments),
+            "Words": whole(person.words) if report.campaign.has_texts else None,
+            "Active minutes": decimal(person.active_minutes, 1),
+            "Notes": remarks_on(person),
+        }
+        for person in report.verifiers
+    ]
+    note = (
+        "All work done, attention checks and withdrawn segments included. Words are the source's, "
+        "once for each judgment. A card left open counts as an ordinary one."
+    )
+    return Table.of("Work sheet", rows, note)

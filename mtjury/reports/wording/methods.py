@@ -1,0 +1,108 @@
+"""The methods paragraph, ready for a paper."""
+
+from collections.abc import Iterator
+
+from mtjury.model import InputError
+from mtjury.protocols import protocol_named
+from mtjury.reports.report import Report
+from mtjury.reports.wording import numbers
+from mtjury.reports.wording.caveats import stopped_early
+from mtjury.reports.wording.jury import agreement_lines
+from mtjury.reports.wording.numbers import count, listing
+
+
+def methods(report: Report) -> str:
+    parts = _setting, _verdict, _means_and_ranks, _quality, _metrics
+    return " ".join(sentence for part in parts for sentence in part(report))
+
+
+def _setting(report: Report) -> Iterator[str]:
+    campaign, coverage = report.campaign, report.coverage
+    jury = [person for person in report.verifiers if person.share]
+    languages = f" ({campaign.languages})" if str(campaign.languages) else ""
+    natives = sum(1 for person in jury if person.native)
+    native = f" ({natives} of them native in the target language)" if natives else ""
+    machines = len(report.systems) - bool(report.reference_system)
+    yield (
+        f"We evaluated {count(machines, 'system')}{languages} with mtjury, from "
+        f"{count(coverage.judgments, 'judgment')} of {count(coverage.judged_segments, 'segment')} "
+        f"by {count(len(jury), 'verifier')}{native}."
+    )
+    if report.reference_system:
+        yield "The reference translation was judged as one more system."
+    if not _collected_here(report):
+        yield "The judgments were imported from a table."
+        return
+    try:
+        yield protocol_named(campaign.design.protocol, campaign.design.aspects).summary
+    except InputError:  # An imported design, with a scale that no card could ask.
+        yield f"Judgments were on {listing(a.name for a in campaign.design.aspects)}."
+    yield f"Systems were not named, and segments came in random order (seed {campaign.rules.seed})."
+
+
+def _collected_here(report: Report) -> bool:
+    """Only our own cards are timed, and only of them can we say how they were shown."""
+    judgments = [judgment for judgment in report.study.judgments if not judgment.shared]
+    return report.campaign.has_texts and all(j.seconds is not None for j in judgments)
+
+
+def _verdict(report: Report) -> Iterator[str]:
+    design = report.campaign.design
+    if not design.pairs:
+        return
+    alphas = sorted({pair.alpha for pair in design.pairs}, reverse=True)
+    level = f"α = {listing(f'{alpha:.2g}' for alpha in alphas)}"
+    if len(design.pairs) > 1:
+        level += " for each pair (0.05, divided among the pairs that began together)"
+    margin = (
+        f"{design.margin:g} points" if report.is_pairwise else f"{design.margin:g}% of the scale"
+    )
+    yield (
+        "Systems were compared with a confidence sequence by betting (Waudby-Smith and Ramdas), "
+        f"which stays valid however often it is looked at, with the segment as the unit and {level}"
+        f"{', for each aspect' * (len(design.aspects) > 1)}. A system is better when the interval "
+        f"of its lead excludes 0, and two are equivalent when it lies within {margin}."
+    )
+    if report.is_pairwise and any(pair.identical for pair in design.pairs):
+        yield "Identical translations were not shown, and count as ties in the lead."
+    if stopped_early(report):
+        yield "Not every segment was judged; stopping at a verdict inflates a lead, not its error rate."
+    yield "Verdicts hold for this test set and these verifiers, weighted by the work that each did."
+
+
+def _means_and_ranks(report: Report) -> Iterator[str]:
+    if not report.is_pairwise:
+        scales = listing(f"{r.aspect.name} ({numbers.scale_of(r.aspect)})" for r in report.aspects)
+        yield (
+            f"Means of {scales} are over segments, with a segment's verifiers averaged first and "
+            "95% intervals by bootstrap over segments; z-scores are standardised within each "
+            "verifier and aspect."
+        )
+    if len(report.systems) > 2:
+        basis = "a Bradley–Terry model, with a tie as half a win" if report.is_pairwise else "mean"
+        yield f"Systems are ranked by {basis}, with 95% rank ranges by bootstrap over segments."
+
+
+def _quality(report: Report) -> Iterator[str]:
+    coverage = report.coverage
+    yield from agreement_lines(report)
+    if checks := sum(person.checks for person in report.verifiers):
+        yield f"Verifiers also answered {count(checks, 'attention check')}, which count in no result."
+    excluded = sum(person.excluded for person in report.verifiers)
+    left_out = [(excluded, "verifier"), (len(coverage.withdrawn), "segment")]
+    if named := listing(count(number, noun) for number, noun in left_out if number):
+        yield f"We left out {named}."
+    if coverage.unanswered:
+        share = numbers.percent(coverage.unanswered_share)
+        yield f"Of the segments asked, {share} were skipped and left unanswered."
+    if any(person.is_coordinator and person.share for person in report.verifiers):
+        yield "A coordinator of the evaluation was among the verifiers."
+
+
+def _metrics(report: Report) -> Iterator[str]:
+    if signed := [f"{m.label} ({m.signature})" for m in report.metrics if m.signature]:
+        yield f"Automatic metrics were {listing(signed)}."
+    if outside := [metric.name for metric in report.metrics if not metric.signature]:
+        yield f"Segment scores for {listing(outside)} were computed elsewhere and averaged."
+    if any(metric.pairs for metric in report.metrics):
+        yield "Their differences were tested by paired bootstrap with 1,000 resamples."

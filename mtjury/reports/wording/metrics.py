@@ -1,0 +1,85 @@
+"""What the automatic metrics say, and where they part from people."""
+
+from collections import defaultdict
+
+from mtjury.reports.report import Metric, Report
+from mtjury.reports.wording import numbers
+from mtjury.reports.wording.numbers import listing
+
+SIGNIFICANT = 0.05
+
+
+def metric_score(value: float, metric: Metric) -> str:
+    """Outside scores come on any scale, and on a small one they need more decimals."""
+    largest = max((abs(estimate.value) for estimate in metric.scores.values()), default=0)
+    if metric.name in ("BLEU", "chrF", "TER", "WER") or largest >= 25:
+        return numbers.fixed(value, 1)
+    return numbers.fixed(value, 3 if largest < 2 else 2)
+
+
+def metric_findings(report: Report) -> list[str]:
+    """Why metrics are missing, and whether their winners are the people's."""
+    lines = _state(report)
+    misled: dict[tuple[str, str], list[str]] = defaultdict(list)
+    agreeing = []
+    for metric in report.metrics:
+        if any(versus.missed for versus in metric.against_people):
+            misled[_disagreement(report, metric)].append(metric.name)
+        elif any(versus.matched for versus in metric.against_people):
+            agreeing.append(metric.name)
+    for (where, what), names in misled.items():
+        disagree, favour = ("disagrees", "it puts") if len(names) == 1 else ("disagree", "they put")
+        lines.append(f"{listing(names)} {disagree} with people {where}: {favour} {what}.")
+    if agreeing:
+        verb = "agrees" if len(agreeing) == 1 else "agree"
+        several = sum(bool(pair.winner) for r in report.aspects for pair in r.pairs) > 1
+        lines.append(f"{listing(agreeing)} {verb} with people{' on every verdict' * several}.")
+    return lines + _without_a_verdict(report)
+
+
+def _disagreement(report: Report, metric: Metric) -> tuple[str, str]:
+    """On how many verdicts the metric errs, and the one that matters most."""
+    erring = [versus for versus in metric.against_people if versus.missed]
+    missed = [pair for versus in erring for pair in versus.missed]
+    verdicts = sum(len(versus.matched) + len(versus.missed) for versus in metric.against_people)
+    winner, loser = min(missed, key=lambda pair: [report.systems.index(name) for name in pair])
+    level = metric.scores[winner].value == metric.scores[loser].value
+    what = f"{loser} {'level with' if level else 'above'} {winner}"
+    if len(metric.scores) > 2:
+        return f"on {len(missed)} of {numbers.count(verdicts, 'verdict')}", what
+    (pair,) = metric.pairs
+    if not level and pair.p_value >= SIGNIFICANT:
+        what += ", though not significantly"
+    if len(erring) < len(report.aspects):
+        return f"on {listing(versus.aspect for versus in erring)}", what
+    return "here", what
+
+
+def _state(report: Report) -> list[str]:
+    if report.metrics_state == "computing":
+        waiting = listing(report.awaiting_metrics, 3)
+        return [f"BLEU, chrF, TER and WER are still being computed for {waiting}."]
+    if report.metrics_state == "no-references":
+        return ["There is no reference translation, so no BLEU, chrF, TER or WER."]
+    if report.metrics_state == "no-texts":
+        return ["This campaign holds judgments without their texts, so no BLEU, chrF, TER or WER."]
+    return []
+
+
+def _without_a_verdict(report: Report) -> list[str]:
+    """A metric can be sure of a difference that people proved too small to matter."""
+    equivalent = [
+        {(p.a, p.b) for p in r.pairs if p.verdict == "equivalent"} for r in report.aspects
+    ]
+    everywhere = set.intersection(*equivalent) if equivalent else set()
+    sure = [
+        metric.name
+        for metric in report.metrics
+        if any(
+            (pair.a, pair.b) in everywhere and pair.p_value < SIGNIFICANT for pair in metric.pairs
+        )
+    ]
+    if not sure:
+        return []
+    verb = "finds" if len(sure) == 1 else "find"
+    return [f"{listing(sure)} {verb} a significant difference where people found equivalence."]

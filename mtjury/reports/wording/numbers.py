@@ -1,0 +1,85 @@
+"""How figures and lists are written, the same in every output."""
+
+from collections.abc import Callable, Iterable
+
+from mtjury.model import PREFERENCE, Aspect
+from mtjury.reports.report import Estimate, Tally
+
+MISSING = "–"
+
+
+def fixed(value: float, decimals: int) -> str:
+    """With a true minus sign, and never as minus zero."""
+    return f"{round(value, decimals) + 0.0:,.{decimals}f}".replace("-", "−")
+
+
+def signed(text: str) -> str:
+    return text if text.startswith("−") or not text.strip("0.") else f"+{text}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """Whole percent, but a few are not rounded to none, nor nearly all to all."""
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{100 * share:.0f}%"
+
+
+def score(value: float, aspect: Aspect) -> str:
+    width = aspect.scale.width
+    return fixed(value, 3 if width <= 2 else 2 if width < 50 else 1)
+
+
+def lead(value: float, aspect: Aspect) -> str:
+    if aspect != PREFERENCE:
+        return score(value, aspect)
+    # Near the margin, whole points would hide why a pair is still open.
+    return fixed(value, 1).removesuffix(".0") if abs(value) < 10 else fixed(value, 0)
+
+
+def points(value: float, aspect: Aspect) -> str:
+    """A lead with its unit."""
+    text = lead(value, aspect)
+    return f"{text} point{'' if text in ('1', '−1') else 's'}"
+
+
+def interval(estimate: Estimate, write: Callable[[float], str]) -> str:
+    """Such as `6 to 46`; empty where there is no interval."""
+    if estimate.low is None or estimate.high is None:
+        return ""
+    return f"{write(estimate.low)} to {write(estimate.high)}"
+
+
+def with_interval(estimate: Estimate, write: Callable[[float], str]) -> str:
+    ends = interval(estimate, write)
+    return f"{write(estimate.value)} ({ends})" if ends else write(estimate.value)
+
+
+def p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def shares(tally: Tally) -> str:
+    better, tie, worse = (percent(n / tally.total) for n in (tally.wins, tally.ties, tally.losses))
+    return f"better {better} · tie {tie} · worse {worse}"
+
+
+def scale_of(aspect: Aspect) -> str:
+    scale = aspect.scale
+    ends = f"{scale.low:g}{' to ' if scale.low < 0 else '–'}{scale.high:g}"
+    return f"{ends}, lower is better" if scale.lower_is_better else ends
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listing(things: Iterable[object], most: int | None = None) -> str:
+    """Such as `a, b and c`, or past `most` of them `a, b and 7 more`."""
+    names = [str(thing) for thing in things]
+    if most is not None and len(names) > most + 1:
+        names[most:] = [f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,210 @@
+"""The answer, in words that a buyer of translation understands."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
+
+from mtjury.model import PREFERENCE, Aspect
+from mtjury.reports.report import AspectResult, PairResult, Report
+from mtjury.reports.wording import numbers
+from mtjury.reports.wording.numbers import count, listing, points
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    headline: str
+    details: tuple[str, ...] = ()
+
+
+def title(report: Report) -> str:
+    campaign = report.campaign
+    parts = campaign.name, str(campaign.languages), count(report.coverage.judgments, "judgment")
+    return " · ".join(filter(None, parts))
+
+
+def findings(report: Report) -> list[Finding]:
+    """One for each aspect, or a single one while there is nothing to tell."""
+    decided = any(pair.verdict != "open" for result in report.aspects for pair in result.pairs)
+    if not decided and not any(s.judgments for result in report.aspects for s in result.standings):
+        if report.study.judgments:
+            return [Finding("No judgments count: all were excluded or withdrawn.")]
+        return [Finding("Nothing was judged." if report.is_over else "No judgments yet.")]
+    found = [_finding(report, result) for result in report.aspects]
+    if len(found) == 1:
+        return found
+    return [
+        Finding(f"{numbers.capital(result.aspect.name)}: {finding.headline}", finding.details)
+        for result, finding in zip(report.aspects, found, strict=True)
+    ]
+
+
+def pair_status(pair: PairResult, is_over: bool) -> str:
+    """A verdict in a few words, for a table's cell."""
+    if pair.winner:
+        return f"{pair.winner} is better"
+    if pair.verdict == "equivalent":
+        return "equivalent"
+    if not pair.judged_segments:
+        return "not compared"
+    return "no clear difference" if is_over else "open"
+
+
+def _finding(report: Report, result: AspectResult) -> Finding:
+    if len(result.standings) == 1:
+        return _alone(result)
+    pair = result.leading_pair
+    if len(result.contenders) == 2 and pair:
+        finding = _duel(report, pair)
+    else:
+        finding = _league(report, result)
+    return Finding(finding.headline, (*finding.details, *_against_the_human(report, result)))
+
+
+def _alone(result: AspectResult) -> Finding:
+    (standing,), aspect = result.standings, result.aspect
+    if not standing.mean:
+        return Finding("No judgments yet.")
+    write = partial(numbers.score, aspect=aspect)
+    verb = "has a mean HTER of" if _is_editing(aspect) else "scores"
+    ends = numbers.interval(standing.mean, write)
+    likely = f"Likely {ends}, from" if ends else "From"
+    return Finding(
+        f"{standing.system} {verb} {write(standing.mean.value)} ({numbers.scale_of(aspect)}).",
+        (f"{likely} {count(standing.segments, 'segment')}. One system alone gets no verdict.",),
+    )
+
+
+def _duel(report: Report, pair: PairResult) -> Finding:
+    pair = _from_the_leader(pair)
+    details = [*_evidence(pair), *_outlook(report, pair)]
+    return Finding(_pair_headline(report, pair), tuple(details))
+
+
+def _from_the_leader(pair: PairResult) -> PairResult:
+    behind = pair.lead is not None and pair.lead.value < 0
+    return pair.seen_from(pair.winner or (pair.b if behind else pair.a))
+
+
+def _pair_headline(report: Report, pair: PairResult) -> str:
+    a, b = (named(report, system) for system in (pair.a, pair.b))
+    if pair.winner:
+        if pair.aspect == PREFERENCE:
+            return f"People prefer {a} to {b}."
+        if _is_editing(pair.aspect):
+            return f"{a} needs less editing than {b}."
+        return f"People rate {a} better than {b}."
+    if pair.verdict == "equivalent":
+        margin = points(pair.margin, pair.aspect)
+        return f"{a} and {b} are equivalent: any difference is within the margin of {margin}."
+    if report.is_over:
+        return f"No clear difference between {a} and {b}."
+    if pair.lead and pair.lead.value > 0:
+        return f"No verdict yet: {a} is ahead of {b}, but that may be chance."
+    return f"No verdict yet between {a} and {b}."
+
+
+def _evidence(pair: PairResult) -> list[str]:
+    lines = []
+    if pair.tally.total:
+        lines.append(f"{pair.a}: {numbers.shares(pair.tally)}")
+    if pair.lead:
+        scale = "" if pair.aspect == PREFERENCE else f" on {numbers.scale_of(pair.aspect)}"
+        scale = scale.removesuffix(", lower is better")
+        lines.append(f"Lead {points(pair.lead.value, pair.aspect)}{scale}{_between(pair)}")
+    if pair.drifted_lead is not None:
+        lines.append(
+            f"Since the verdict, the measured lead has moved to "
+            f"{points(pair.drifted_lead, pair.aspect)}. Treat the verdict with caution."
+        )
+    if pair.identical and pair.aspect == PREFERENCE:
+        lines.append(
+            f"Both wrote the same text for {count(pair.identical, 'segment')}, "
+            "which the lead counts as ties."
+        )
+    return lines
+
+
+def _between(pair: PairResult) -> str:
+    if not pair.lead or pair.lead.low is None or pair.lead.high is None:
+        return ""
+    low, high = (numbers.lead(end, pair.aspect) for end in (pair.lead.low, pair.lead.high))
+    if pair.verdict == "a" and not low.strip("0."):
+        return f" (more than 0, at most {high})"
+    return f" (between {low} and {high})"
+
+
+def _outlook(report: Report, pair: PairResult) -> list[str]:
+    """What an open pair may still hide, or how much more work it may take."""
+    if pair.verdict != "open":
+        return []
+    if not pair.lead or pair.lead.low is None or pair.lead.high is None:
+        return ["None of their segments has entered the verdict."] if pair.judged_segments else []
+    if report.is_over:
+        return [
+            f"{pair.a} could still be up to {points(pair.lead.high, pair.aspect)} better, "
+            f"or {pair.b} up to {numbers.lead(-pair.lead.low, pair.aspect)}."
+        ]
+    if not pair.more_segments:
+        return []
+    least, most = pair.more_segments
+    span = f"about {most:,}" if least == most else f"{least:,} to {most:,}"
+    line = f"A verdict may take {span} more segments."
+    left = max(0, report.coverage.sampled - pair.identical - pair.judged_segments)
+    if report.coverage.sampled and left < most:
+        line += f" With {left:,} left, it may end in no clear difference."
+    return [line]
+
+
+def _league(report: Report, result: AspectResult) -> Finding:
+    names = [standing.system for standing in result.contenders]
+    pairs = [pair for pair in result.pairs if pair.a in names and pair.b in names]
+    verdicts = Counter("won" if pair.winner else pair.verdict for pair in pairs)
+    states = {
+        "won": "with a winner",
+        "equivalent": "equivalent",
+        "open": "with no clear difference" if report.is_over else "still open",
+    }
+    tally = listing(f"{verdicts[key]} {state}" for key, state in states.items() if verdicts[key])
+    details = [f"{count(len(pairs), 'pair')}: {tally}."]
+    pair = result.leading_pair
+    if pair and pair.judged_segments:
+        duel = _duel(report, pair)
+        details += [f"The top two: {duel.headline}", *duel.details]
+    return Finding(_league_headline(report, result, verdicts), tuple(details))
+
+
+def _league_headline(report: Report, result: AspectResult, verdicts: Counter[str]) -> str:
+    size, unbeaten = len(result.contenders), result.unbeaten
+    systems = "systems" if size == len(result.standings) else "machine systems"
+    yet = "" if report.is_over else " yet"
+    if result.best:
+        return f"{result.best} is the best of {size} {systems}: it beat every rival directly."
+    if set(verdicts) == {"equivalent"}:
+        return f"All {size} {systems} are equivalent: any differences are within the margin."
+    if not verdicts["won"]:
+        state = "No clear difference" if report.is_over else "No verdict yet"
+        return f"{state} among the {size} {systems}: none has beaten another."
+    if not unbeaten:
+        return f"No single winner{yet}: each of the {size} {systems} lost to another."
+    if len(unbeaten) == 1:
+        return f"{unbeaten[0]} is unbeaten, but has not{yet} beaten every rival directly."
+    return f"No single winner{yet}: {listing(unbeaten, 3)} are unbeaten."
+
+
+def _against_the_human(report: Report, result: AspectResult) -> list[str]:
+    human, first = report.reference_system, result.best or result.contenders[0].system
+    pair = result.pair(first, human) if human and len(result.standings) > 2 else None
+    if not pair or not pair.lead:
+        return []
+    pair = _from_the_leader(pair)
+    assert pair.lead
+    lead = f"Lead {points(pair.lead.value, pair.aspect)}{_between(pair)}"
+    return [f"The yardstick: {_pair_headline(report, pair)} {lead}"]
+
+
+def named(report: Report, system: str) -> str:
+    return f"{system} (human)" if system == report.reference_system else system
+
+
+def _is_editing(aspect: Aspect) -> bool:
+    return aspect.name == "HTER" and aspect.scale.lower_is_better
