@@ -12,6 +12,7 @@ A test holds it to the same decisions as the ledger in SQLite.
 """
 
 from collections import defaultdict
+from heapq import heappop, heappush
 from itertools import combinations
 
 from mtjury.scheduling.ledger import Lineup, Readiness, Task
@@ -30,8 +31,8 @@ class MemoryLedger:
         self.scores = {}
         self.queue, self.last_ticket = [], defaultdict(int)
         self.holding = [set() for _ in self._lineups]
-        self.complete = [{} for _ in self._lineups]
-        self.incomplete = [{} for _ in self._lineups]
+        self.shelves = [{kind: {} for kind in Readiness if kind} for _ in self._lineups]
+        self.in_turn = [[] for _ in self._lineups]  # A heap of positions, some no longer ready.
         self.entered = {}
         self.kept = {}
         self.counter = 0
@@ -64,11 +65,13 @@ class MemoryLedger:
             self.queue.append((task.ticket, task))
         holding = self.holding[task.lineup]
         (holding.add if task.holding else holding.discard)(task.position)
-        self.complete[task.lineup].pop(task.position, None)
-        self.incomplete[task.lineup].pop(task.position, None)
+        shelves = self.shelves[task.lineup]
+        for shelf in shelves.values():
+            shelf.pop(task.position, None)
         if readiness := task.readiness:
-            shelf = self.incomplete if readiness == Readiness.AT_THE_END else self.complete
-            shelf[task.lineup][task.position] = task
+            shelves[readiness][task.position] = task
+            if readiness is Readiness.IN_TURN:
+                heappush(self.in_turn[task.lineup], task.position)
 
     def first_waiting(self, verifier):
         while self.last_ticket[verifier] < len(self.queue):
@@ -87,15 +90,16 @@ class MemoryLedger:
         return self.counter
 
     def ready(self, lineup, at_the_end):
-        complete = self.complete[lineup.id]
+        partly, in_turn, at_once = self.shelves[lineup.id].values()
         if at_the_end:
-            return [task for _, task in sorted((complete | self.incomplete[lineup.id]).items())]
+            return [task for _, task in sorted((partly | in_turn | at_once).items())]
+        found, waiting = dict(at_once), self.in_turn[lineup.id]
         line = min(self.holding[lineup.id], default=self.segments)
-        return [
-            task
-            for position, task in sorted(complete.items())
-            if position < line or task.entry is not None
-        ]
+        # The scheduler enters all that it is given, so nothing is given twice.
+        while waiting and waiting[0] < line:
+            if (position := heappop(waiting)) in in_turn:
+                found[position] = in_turn[position]
+        return [found[position] for position in sorted(found)]
 
     def enter(self, task, verifiers):
         given = [self.scores[task.id, verifier] for verifier in verifiers]
