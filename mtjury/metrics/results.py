@@ -28,3 +28,11 @@ def name_segments(numbers: Sequence[int]) -> str:
     if len(numbers) == 1:
         return f"segment {named}"
     return f"{len(numbers):,} segments ({named}{', …' if len(numbers) > _NUMBERS_NAMED else ''})"
+
+
+def left_out_note(opening: str, numbers: Sequence[int], reason: str) -> list[str]:
+    return [f"{opening} {name_segments(numbers)}: {reason}."] if numbers else []
+
+
+def no_reference_note(numbers: Sequence[int]) -> list[str]:
+    return left_out_note("Metrics leave out", numbers, "no reference")

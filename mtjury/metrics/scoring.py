@@ -70,7 +70,7 @@ class Scoring:
 
 
 def choose_scoring(language: str, texts: Sequence[str]) -> str:
-    """The settings for a target language, as text to store. Without one, the texts' script tells."""
+    """The settings for a target language, as text to store. Without one, the script tells."""
     return json.dumps(asdict(Scoring.choose(language, texts)))
 
 

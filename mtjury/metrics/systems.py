@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mtjury.metrics import bootstrap, ter
 from mtjury.metrics.formulas import FORMULAS, Floats, mean, total
-from mtjury.metrics.results import MetricResult, name_segments
+from mtjury.metrics.results import MetricResult, left_out_note, no_reference_note
 from mtjury.metrics.scoring import read_scoring
 from mtjury.metrics.statistics import HAS_TER, REFERENCES, unpack
 from mtjury.model import OutsideScores, Segment
@@ -64,9 +64,11 @@ def _built_in(
     references = np.min([rows[:, REFERENCES] for rows in counts.values()], axis=0)
     has_reference = references > 0
     has_ter = np.min([rows[:, HAS_TER] for rows in counts.values()], axis=0) > 0
-    unreferenced = _left_out("Metrics leave out", numbers[~has_reference], "no reference")
-    too_long = _left_out(
-        "TER leaves out", numbers[has_reference & ~has_ter], f"over {ter.MOST_WORDS:,} words"
+    unreferenced = no_reference_note(numbers[~has_reference].tolist())
+    too_long = left_out_note(
+        "TER leaves out",
+        numbers[has_reference & ~has_ter].tolist(),
+        f"over {ter.MOST_WORDS:,} words",
     )
     for name, formula in FORMULAS.items():
         scored = has_ter if name == "TER" else has_reference
@@ -99,7 +101,7 @@ def _attached(
             for scores in given
         }
         columns = {system: row for system, row in columns.items() if np.isfinite(row).any()}
-        scored = np.isfinite(list(columns.values())).all(axis=0)
+        scored = np.asarray(np.isfinite(list(columns.values())).all(axis=0))
         if not columns or not scored.any():
             continue
         name = f"{metric} (attached)" if metric in taken else metric
@@ -113,12 +115,10 @@ def _attached(
             {system: np.column_stack([row[scored], ones]) for system, row in columns.items()},
             mean,
             mean,
-            _left_out(f"{name} leaves out", numbers[~scored], "not every system has a score"),
+            left_out_note(
+                f"{name} leaves out", numbers[~scored].tolist(), "not every system has a score"
+            ),
         )
-
-
-def _left_out(opening: str, numbers: NDArray[np.int64], reason: str) -> list[str]:
-    return [f"{opening} {name_segments(numbers.tolist())}: {reason}."] if len(numbers) else []
 
 
 def _result(

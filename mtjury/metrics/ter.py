@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from mtjury.metrics import sacre
 from mtjury.metrics.distance import Aligner
 
-# The search grows with the square of the length. Past these many words it is not begun.
+# At worst the search grows with the square of the length. Past these limits it is not begun.
 MOST_WORDS = 2000
 MOST_WORDS_WHILE_WAITING = 500  # For a pasted sentence or a post-edit.
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from mtjury.metrics.results import name_segments
+from mtjury.metrics.results import name_segments, no_reference_note
 from mtjury.metrics.scripts import is_unspaced, script_for
 from mtjury.model import Texts
 
@@ -33,7 +33,7 @@ def text_warnings(texts: Texts, file_names: Sequence[str] = ()) -> list[str]:
     ]
     columns = list(zip(names, [*references, *texts.translations.values()], strict=True))
 
-    warnings = []
+    warnings: list[str] = []
     for place, (name, column) in enumerate(columns):
         warnings += _about_form(name, column, numbers, is_system=place >= count)
     for name, column in columns[count:]:
@@ -43,10 +43,8 @@ def text_warnings(texts: Texts, file_names: Sequence[str] = ()) -> list[str]:
                 "An empty translation is kept and counts against its system."
             )
     unreferenced = [s.number for s in texts.segments if not any(map(str.strip, s.references))]
-    if count and unreferenced:
-        warnings.append(
-            f"There is no reference for {name_segments(unreferenced)}, which the metrics leave out."
-        )
+    if count:
+        warnings += no_reference_note(unreferenced)
     return warnings + list(_about_language(texts.languages.target, references))
 
 
@@ -65,8 +63,8 @@ def _about_form(
         if not unicodedata.is_normalized("NFC", text)
     ]:
         yield (
-            f"{name} is not in composed Unicode (NFC) in {name_segments(decomposed)}, so letters that "
-            "look the same may not match. It is scored as given; --nfc composes it."
+            f"{name} is not in composed Unicode (NFC) in {name_segments(decomposed)}, so letters "
+            "that look the same may not match. It is scored as given; --nfc composes it."
         )
 
 
