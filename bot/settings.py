@@ -147,13 +147,9 @@ def _read_env_file(file: Path) -> dict[str, tuple[str, str]]:
         if not notepad_copy.is_file():
             return {}
         file = notepad_copy
-    try:
-        data = file.read_bytes()
-    except OSError as error:
-        raise InputError(f"{file} can't be read: {error.strerror}.") from None
-    import chardet
+    from mtjury.formats.files import decode, read_file
 
-    text = data.decode(chardet.detect(data, max_bytes=len(data) or 1)["encoding"] or "utf-8")
+    text = decode(read_file(file))
     found = {}
     for binding in parse_stream(io.StringIO(text, newline=None)):
         written = binding.original.string

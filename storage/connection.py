@@ -85,10 +85,10 @@ def explained(path: Path) -> Iterator[None]:
         raise explanation from error
 
 
-def connect(path: Path, mode: Literal["ro", "rw"] = "rw") -> Connection:
+def connect(path: Path) -> Connection:
     """Open a file that exists, in autocommit mode, and change nothing in it."""
     db = sqlite3.connect(
-        f"{path.absolute().as_uri()}?mode={mode}",
+        f"{path.absolute().as_uri()}?mode=rw",
         uri=True,
         timeout=LOCK_WAIT_SECONDS,
         isolation_level=None,
@@ -106,8 +106,7 @@ def execute_when_free(db: sqlite3.Connection, statement: str) -> None:
     process's chunks. This one looks twice a millisecond.
     """
     deadline = time.monotonic() + LOCK_WAIT_SECONDS
-    db.execute("PRAGMA busy_timeout = 0")
-    try:
+    with impatient(db):
         while True:
             try:
                 db.execute(statement)
@@ -117,6 +116,14 @@ def execute_when_free(db: sqlite3.Connection, statement: str) -> None:
                 if not busy or time.monotonic() > deadline:
                     raise
             time.sleep(_LOCK_POLL_SECONDS)
+
+
+@contextmanager
+def impatient(db: sqlite3.Connection) -> Iterator[None]:
+    """Fail at once on a lock."""
+    db.execute("PRAGMA busy_timeout = 0")
+    try:
+        yield
     finally:
         db.execute(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000:.0f}")
 

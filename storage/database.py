@@ -22,6 +22,7 @@ from storage.connection import (
     execute_when_free,
     explain,
     explained,
+    impatient,
     snapshot,
     transaction,
 )
@@ -90,6 +91,7 @@ class Database:
         self, path: Path, writer: aiosqlite.Connection, readers: list[aiosqlite.Connection]
     ) -> None:
         self.path = path
+        self._version = len(migrations.scripts())
         self._writer = writer
         self._reads_waiting = dict.fromkeys(readers, 0)
         self._writes: deque[tuple[_Call, asyncio.Future[Any]]] = deque()
@@ -148,6 +150,19 @@ class Database:
         finally:
             self._reads_waiting[reader] -= 1
 
+    async def scrub(self) -> bool:
+        """Empty the write-ahead log, where deleted rows linger. False if a reader needs it."""
+
+        def checkpoint(db: sqlite3.Connection) -> bool:
+            with explained(self.path), impatient(db):
+                return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+        for _ in range(20):
+            if await _on_thread(self._writer, checkpoint):
+                return True
+            await asyncio.sleep(0.05)
+        return False
+
     async def _commit_waiting(self) -> None:
         try:
             while self._writes:
@@ -172,6 +187,7 @@ class Database:
     ) -> list[tuple[Any, BaseException | None]]:
         results: list[tuple[Any, BaseException | None]] = []
         with transaction(db, take_turns=False):
+            self._check_still_ours(db)
             for call in calls:
                 try:
                     with transaction(db):
@@ -184,6 +200,15 @@ class Database:
                         raise
                     results.append((None, explain(error, self.path)))
         return results
+
+    def _check_still_ours(self, db: sqlite3.Connection) -> None:
+        if not self.path.exists():  # SQLite would go on writing to a file that nobody can find.
+            raise DatabaseError(f"The database {self.path} was moved or deleted.", "missing")
+        if db.execute("PRAGMA user_version").fetchone()[0] > self._version:
+            raise DatabaseError(
+                f"A newer mtjury has upgraded the database {self.path}. Start the bot with that.",
+                "newer",
+            )
 
 
 async def _on_thread(

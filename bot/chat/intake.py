@@ -12,6 +12,7 @@ from typing import Any, NoReturn
 from telegram import Bot, Update
 from telegram.error import InvalidToken
 
+from bot.chat.delivery import Blocked
 from bot.chat.notices import CRASHED, NOT_SAVED, TOO_FAST, Notices, Origin, origin_of
 from bot.chat.pacing import Clock, backoff
 from bot.chat.visit import Services
@@ -192,7 +193,8 @@ class Intake:
                     await self._handle_once(origin, body, waiting.received_at)
                 is_handled = True
                 # Awaited, so that a crash can't replay this update on top of the person's next.
-                return await self._database.write(inbox.mark_handled, waiting.update_id)
+                await self._database.write(inbox.mark_handled, waiting.update_id)
+                return
             except DatabaseError as error:
                 self._cannot_save(error, [origin] if origin and not is_handled else [])
                 await self._clock.sleep(pause)
@@ -202,6 +204,8 @@ class Intake:
             await self._handle(self._services, Update.de_json(body, self._bot), received_at)
         except (DatabaseError, InvalidToken):
             raise
+        except Blocked:
+            pass
         except Exception:
             log.exception("Update %d could not be handled.", body["update_id"])
             self._notices.tell(origin, CRASHED)

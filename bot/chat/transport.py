@@ -1,6 +1,7 @@
 """python-telegram-bot on aiohttp, whose connection pool stays cheap under a burst of taps."""
 
 import ipaddress
+import re
 import ssl
 import urllib.request
 from typing import Any
@@ -122,17 +123,24 @@ class Transport(BaseRequest):
         except (aiohttp.ClientError, OSError) as error:
             # Not its message, which may hold the URL and so the token.
             raise NetworkError(type(error).__name__) from None
-        if status == 413:  # Would pass for a network error, and be tried again and again.
+        # These two would pass for network errors, and be tried again and again.
+        except ValueError as error:
+            raise BadRequest("The request can't be encoded") from error
+        if status == 413:
             raise BadRequest("Request entity too large")
         if status >= 500:
             raise NetworkError(f"HTTP {status}")
+        if status >= 300 and method == "POST" and not payload.startswith(b"{"):
+            # A proxy's 403 does not mean that someone blocked the bot, nor its 401 a bad token.
+            raise NetworkError(f"HTTP {status}, not from a Bot API server")
         return status, payload
 
 
 def _form(request_data: RequestData) -> aiohttp.FormData | dict[str, str]:
     if not request_data.contains_files:
         return request_data.json_parameters
-    form = aiohttp.FormData(request_data.json_parameters)
+    form = aiohttp.FormData(request_data.json_parameters, quote_fields=False)  # Names stay UTF-8.
     for field, (filename, content, content_type) in request_data.multipart_data.items():
-        form.add_field(field, content, filename=filename, content_type=content_type)
+        name = re.sub(r"[\x00-\x1f\x7f]", " ", filename)
+        form.add_field(field, content, filename=name, content_type=content_type)
     return form

@@ -1,5 +1,6 @@
 """Numbered migrations, NNN_name.sql beside this file. The database's user_version is the last."""
 
+import glob
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
@@ -45,7 +46,10 @@ def migrate(db: sqlite3.Connection, path: Path) -> None:
             if (version := version_of(db, path)) >= number:
                 continue
             if version and not backed_up:
-                copy_database(path, path.with_name(f"{path.name}.before-{number:03}"))
+                backup = path.with_name(f"{path.name}.before-{number:03}")
+                for left_by_a_crash in path.parent.glob(glob.escape(backup.name) + ".*.part*"):
+                    left_by_a_crash.unlink()
+                copy_database(path, backup)
             backed_up = True
             for statement in _statements(script.read_text(encoding="utf-8")):
                 db.execute(statement)

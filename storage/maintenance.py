@@ -1,0 +1,104 @@
+"""Backing up, restoring and examining a database. None of them migrates it."""
+
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+from storage.backups import check_integrity, copy_database, file_errors, sole_use
+from storage.connection import DatabaseError, connect, explained
+from storage.migrations import version_of
+
+
+def examine(path: Path) -> int:
+    """The version of a sound database of ours. Anything else raises DatabaseError."""
+    version = _version(path)
+    with explained(path), closing(connect(path)) as db:
+        check_integrity(db, path)
+    return version
+
+
+def back_up(database: Path, target: Path) -> None:
+    """An earlier backup at the target is replaced; any other file is not."""
+    _version(database)
+    if target.exists():
+        if target.samefile(database):
+            raise DatabaseError(f"{target} is the database itself. Name another file.")
+        if not _is_backup(target):
+            raise DatabaseError(f"{target} exists and is not a backup. Name another file.")
+    copy_database(database, target)
+
+
+def restore(backup: Path, database: Path) -> Path | None:
+    """Put a backup in the database's place. Returns where the database that was there is kept."""
+    try:
+        is_empty = not examine(backup)
+    except DatabaseError as error:
+        if error.cause != "damaged":
+            raise
+        message = f"{backup} is damaged, or is not a backup. Nothing was changed."
+        raise DatabaseError(message, "damaged") from error
+    if is_empty:
+        raise DatabaseError(f"{backup} is empty. Nothing was changed.", "damaged")
+    if database.exists() and backup.samefile(database):
+        raise DatabaseError(f"{backup} is the database itself. Name a backup.")
+    database = database.resolve()
+    with sole_use(database):
+        kept = _unused_name(database) if database.exists() else None
+        if kept and _copy_aside(database, kept):
+            # One transaction, so a command that has the database open sees the old or the new.
+            with explained(database), closing(connect(backup)) as source:  # noqa: SIM117
+                with closing(connect(database)) as target:
+                    source.backup(target, progress=_give_up_when_locked)
+            return kept
+        with file_errors(database):
+            for suffix in ("-shm", "-wal", "-journal", ""):  # A stale log would spoil the new file.
+                if (file := Path(f"{database}{suffix}")).exists():
+                    file.replace(f"{kept or _unused_name(database)}{suffix}")
+        copy_database(backup, database)
+        return kept
+
+
+def _give_up_when_locked(status: int, remaining: int, total: int) -> None:
+    if status == sqlite3.SQLITE_BUSY:  # Python would try again for ever.
+        raise DatabaseError("The database is locked by another program. Close it.", "locked")
+
+
+def _copy_aside(database: Path, kept: Path) -> bool:
+    """False if it is too damaged to copy."""
+    try:
+        _version(database)
+    except DatabaseError as error:
+        if error.cause not in ("damaged", "newer"):
+            raise
+    try:
+        copy_database(database, kept)
+    except DatabaseError as error:
+        if error.cause != "damaged":
+            raise
+        return False
+    return True
+
+
+def _unused_name(database: Path) -> Path:
+    stem = f"{database}.replaced-{time.strftime('%Y%m%d-%H%M%S')}"
+    while Path(stem).exists():
+        stem += "+"
+    return Path(stem)
+
+
+def _is_backup(path: Path) -> bool:
+    try:
+        _version(path)
+        # A backup has no write-ahead log. One that does is some other bot's live database.
+        with explained(path), closing(connect(path)) as db:
+            return bool(db.execute("PRAGMA journal_mode").fetchone() != ("wal",))
+    except DatabaseError:
+        return False
+
+
+def _version(path: Path) -> int:
+    if not path.is_file():
+        raise DatabaseError(f"There is no database at {path}. Check the path.", "missing")
+    with explained(path), closing(connect(path)) as db:
+        return version_of(db, path)

@@ -1,0 +1,32 @@
+"""Work for workers, in a module that is quick for them to import."""
+
+import os
+import time
+from pathlib import Path
+
+from mtjury.model import InputError
+
+
+class OddError(Exception):
+    def __init__(self, two, arguments):
+        super().__init__(f"{two} {arguments}")  # Which unpickling can't give back.
+
+
+def echo_noisily(value):
+    print("noise", flush=True)
+    return value
+
+
+def refuse(message):
+    raise InputError(message)
+
+
+def fail_oddly():
+    raise OddError(1, 2)
+
+
+def spin(pid_file):
+    Path(pid_file).write_text(str(os.getpid()))
+    end = time.monotonic() + 120
+    while time.monotonic() < end:
+        pass

@@ -1,0 +1,106 @@
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from bot.settings import VARIABLES, Settings, load_settings
+from mtjury.model import InputError
+
+EXAMPLE = Path(__file__).parents[2] / ".env.example"
+CLEAN = "# Ustawienia żółtego bota\nTELEGRAM_BOT_TOKEN=12:ab-C_d\nMTJURY_COORDINATORS=7,8\n"
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, name=".env", **environment):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return load_settings(environment, tmp_path / ".env")
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.encode("cp1250"),
+        CLEAN.partition("\n")[2].encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("=", " = ").replace("\n", "  \n\n"),
+        'export TELEGRAM_BOT_TOKEN="12:ab-C_d" # mine\nmtjury_coordinators=7; 8;\nOTHER=1',
+        "TELEGRAM_BOT_TOKEN=“12:ab-C_d”\u00a0\nMTJURY_COORDINATORS='7 8'\nMTJURY_DB=",
+    ],
+)
+def test_an_env_file_reads_the_same_however_it_was_saved(load, content):
+    settings = load(content)
+    assert (settings.token, settings.coordinators) == ("12:ab-C_d", {7, 8})
+    assert settings.database == Path("mtjury.db").absolute()
+
+
+def test_notepad_may_add_txt_to_the_name(load):
+    assert load(CLEAN, name=".env.txt").token == "12:ab-C_d"
+
+
+def test_an_empty_file_gives_the_defaults(load):
+    assert load("").min_tap_ms == 400
+
+
+def test_the_environment_wins(load):
+    assert load(CLEAN, MTJURY_COORDINATORS="9").coordinators == {9}
+
+
+def test_values_as_people_type_them(load):
+    settings = load(
+        "MTJURY_CARD_MINUTES=0,5\nTELEGRAM_API_URL=http://127.0.0.1:81/\n"
+        "MTJURY_WEBHOOK_LISTEN=9000\nMTJURY_LOG_LEVEL=Debug\nMTJURY_DB=~/a$b.db"
+    )
+    assert settings.card_minutes == 0.5
+    assert settings.api_url == "http://127.0.0.1:81"
+    assert settings.webhook_listen == ("127.0.0.1", 9000)
+    assert settings.log_level == "DEBUG"
+    assert settings.database == Path.home() / "a$b.db"
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("MTJURY_COORDINATORS=@someone", "not @names"),
+        ("MTJURY_MIN_TAP_MS=-1", "milliseconds"),
+        ("MTJURY_CARD_MINUTES=0", "above 0"),
+        ("MTJURY_CARD_MINUTES=nan", "above 0"),
+        ("TELEGRAM_API_URL=127.0.0.1:8081", "server's address"),
+        ("MTJURY_WEBHOOK_LISTEN=127.0.0.1:99999", "host and port"),
+        ("MTJURY_WEBHOOK_SECRET=hush hush!", "characters"),
+        (r'MTJURY_DB="C:\new\table.db"', "double quotes"),
+        ("MTJURY_COORDINATOR=7", "Did you mean MTJURY_COORDINATORS"),
+        ("TELEGRAM_TOKEN=1:hush", "Did you mean TELEGRAM_BOT_TOKEN"),
+        ("TELEGRAM_BOT_TOKEN: 1:hush", "NAME=value"),
+        ("1:hush", "NAME=value"),
+    ],
+)
+def test_a_bad_line_is_named_but_not_repeated(load, line, complaint):
+    with pytest.raises(InputError, match=rf"\.env, line 3: .*{complaint}") as raised:
+        load(f"# A comment\n\n{line}\n")
+    assert "hush" not in str(raised.value)
+
+
+@pytest.mark.parametrize(("token", "complaint"), [("", "not set"), ("hush", "not a token")])
+def test_the_token_is_checked_only_where_it_is_needed(load, token, complaint):
+    settings = load(f"TELEGRAM_BOT_TOKEN={token}")
+    with pytest.raises(InputError, match=complaint):
+        settings.require_token()
+
+
+def test_secrets_stay_out_of_a_repr():
+    assert "hush" not in repr(Settings(token="1:hush", webhook_secret="hush"))
+
+
+def test_the_example_explains_every_setting_and_shows_its_true_default(load):
+    text = EXAMPLE.read_text()
+    assert re.findall(r"^# .+\n#?([A-Z_]+)=", text, re.MULTILINE) == list(VARIABLES)
+    uncommented = re.sub(r"^#(?=[A-Z])", "", text, flags=re.MULTILINE)
+    assert load(uncommented) == replace(Settings(), database=Path("mtjury.db").absolute())
