@@ -1,10 +1,14 @@
 """Options that several commands share, and the parsing of their values."""
 
 import codecs
+import re
+from collections.abc import Iterable
+from pathlib import Path
 
 import click
 
-from mtjury.model import InputError, Languages
+from mtjury.formats import InputFile, read_file
+from mtjury.model import InputError, Languages, Scale
 
 
 def _known_encoding(
@@ -23,6 +27,40 @@ def _languages(_context: click.Context, _option: click.Parameter, text: str | No
         raise click.BadParameter(str(error)) from error
 
 
+def parse_scale(text: str) -> Scale:
+    """Read `1-5`, `0..100`, `-3 to 3` or `0,5-1`."""
+    number = r"-?\d{1,9}(?:[.,]\d+)?"
+    found = re.fullmatch(rf"({number})\s*(?:-|–|\.\.|:|to)\s*({number})", text.strip())
+    low, high = (float(end.replace(",", ".")) for end in found.groups()) if found else (0, 0)
+    if low >= high:
+        raise InputError(f'"{text}" is not a scale. Write its lowest and highest score: 0-100.')
+    return Scale(low, high)
+
+
+def parse_named_files(values: Iterable[str]) -> dict[str, InputFile]:
+    """Read the files of `--system NAME=FILE`. A bare FILE is named after itself."""
+    files: dict[str, InputFile] = {}
+    for value in values:
+        name, _, path = value.partition("=")
+        if not path or Path(value).is_file():
+            name, path = "", value
+        name = name.strip() or Path(path).stem
+        if name in files:
+            raise InputError(f'Two systems are named "{name}". Name each: --system NAME=FILE.')
+        files[name] = read_file(path)
+    return files
+
+
+def _scale(_context: click.Context, _option: click.Parameter, text: str | None) -> Scale | None:
+    try:
+        return parse_scale(text) if text else None
+    except InputError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+scale_option = click.option(
+    "--scale", metavar="LOW-HIGH", callback=_scale, help="The scale of the scores, such as 0-100."
+)
 encoding_option = click.option(
     "--encoding",
     metavar="NAME",

@@ -13,6 +13,7 @@ class Limits:
     unpacked_bytes: int = 200 * MEGABYTE  # All zips of one upload together, or one workbook.
     files: int = 1_000
     segment_characters: int = 20_000
+    name_characters: int = 200  # Of a system or a verifier.
     segments: int = 200_000
     systems: int = 200
     references: int = 20

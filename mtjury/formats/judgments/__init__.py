@@ -1,0 +1,1 @@
+"""Judgment tables, in and out."""

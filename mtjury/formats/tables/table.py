@@ -1,0 +1,156 @@
+"""A table, and how its header is told from the titles above it."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+
+from mtjury.formats.limits import LIMITS, check_count
+from mtjury.model import InputError
+
+Row = tuple[int, list[str]]  # With its line or row number in the file.
+Recogniser = Callable[[str], bool]  # Whether a cell is a column name that we know.
+
+TOP_ROWS = 40  # How far down a header may be.
+_NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    name: str  # For messages: the file, and the sheet if there are several.
+    header: tuple[str, ...]  # Blank where a column has no name; all blank without a header.
+    rows: Callable[[], Iterator[Row]]  # Reads anew at each call; no empty rows, none short.
+    row_word: str = "line"
+    sheet: str = ""
+    is_delimited: bool = False
+
+    def place(self, line: int) -> str:
+        return f"{self.name}, {self.row_word} {line}"
+
+    @contextmanager
+    def walk(self) -> Iterator["Walk"]:
+        """Go through the rows. An InputError on the way gets the row's place put before it."""
+        walk = Walk(self.rows())
+        try:
+            yield walk
+        except InputError as error:
+            if not walk.line:  # The fault is the reader's own, which names its place.
+                raise
+            raise InputError(f"{self.place(walk.line)}: {error}") from error
+
+
+@dataclass(slots=True)
+class Walk:
+    rows: Iterator[Row]
+    line: int = 0
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for line, cells in self.rows:
+            self.line = line
+            yield cells
+            self.line = 0
+
+
+def number_in(cell: str) -> float | None:
+    """A cell's number, with a decimal point or a decimal comma."""
+    text = cell.strip().replace("−", "-")
+    if len(text) > 40 or not _NUMBER.fullmatch(text):
+        return None
+    number = float(text.replace(",", "."))
+    return number if math.isfinite(number) else None
+
+
+def plain_id(cell: str) -> str:
+    """An id as it was before a spreadsheet turned 7 into 7.0."""
+    text = cell.strip()
+    return text[:-2] if text.endswith((".0", ",0")) and text[:-2].isdecimal() else text
+
+
+def extent(cells: Sequence[str]) -> int:
+    """How many cells there are up to the last filled one."""
+    width = len(cells)
+    while width and not cells[width - 1].strip():
+        width -= 1
+    return width
+
+
+def top_rows(rows: Iterator[Row]) -> list[Row]:
+    return list(islice((row for row in rows if "".join(row[1]).strip()), TOP_ROWS))
+
+
+def find_header(top: Sequence[Row], recognise: Recogniser) -> tuple[int, bool]:
+    """Which of the top rows begins the table, and whether it names the columns."""
+    filled = [[cell.strip() for cell in cells if cell.strip()] for _, cells in top]
+    extents = [extent(cells) for _, cells in top]
+    if max(map(len, filled)) == 1:
+        named = [i for i, cells in enumerate(filled[:5]) if recognise(cells[0])]
+        return (named[0], True) if named else (0, False)
+    for i, cells in enumerate(filled):
+        if len(cells) < 2 or cells[0].endswith(":") != cells[-1].endswith(":"):
+            continue  # A title, or a note such as "Client:, Acme".
+        known = sum(map(recognise, cells))
+        widths_below = Counter(extents[i + 1 :]).most_common(1)
+        if widths_below and extents[i] < widths_below[0][0] and known < len(cells):
+            continue
+        below = filled[i + 1 :]
+        if known and not any(map(_is_sentence, cells)):
+            return i, True
+        if below and sum(map(recognise, below[0])) > max(known, 1) and _are_names(below[0]):
+            continue  # Headings that group the real names under them.
+        if known or (_are_names(cells) and not all(map(_are_names, below))):
+            return i, _are_names(cells) or known * 2 >= len(cells)
+        return 0, False
+    known_by_row = [sum(map(recognise, cells)) for cells in filled]
+    return known_by_row.index(max(known_by_row)), any(known_by_row)
+
+
+def _is_sentence(cell: str) -> bool:
+    return len(cell) > 80 or (cell[-1] in ".!。！" and " " in cell)
+
+
+def _are_names(cells: Sequence[str]) -> bool:
+    return len(set(cells)) == len(cells) and all(
+        len(cell) <= 40
+        and len(cell.split()) <= 3
+        and cell[-1] not in ".!?。！？"
+        and number_in(cell) is None
+        for cell in cells
+    )
+
+
+def make_table(
+    name: str,
+    all_rows: Callable[[], Iterator[Row]],
+    recognise: Recogniser,
+    *,
+    sheet: str = "",
+) -> Table:
+    """Find the header in a grid of cells, and give the rows under it."""
+    top = top_rows(all_rows())
+    if not top:
+        raise InputError(f"{name} is empty.")
+    start, is_named = find_header(top, recognise)
+    first_line, names = top[start]
+    width = len(names) if is_named else max(len(cells) for _, cells in top)
+    check_count(name, width, LIMITS.columns, "columns")
+
+    def rows() -> Iterator[Row]:
+        for line, cells in all_rows():
+            if line < first_line + is_named or not "".join(cells).strip():
+                continue
+            if is_named and cells == names and width > 1:
+                continue  # Tables that were pasted together repeat their header.
+            if len(cells) != width:
+                if extent(cells) > width:
+                    raise InputError(
+                        f"{name}, line {line}: {extent(cells)} cells, but the table has {width} "
+                        "columns. Put double quotes around a cell that holds the separator."
+                    )
+                cells = (cells + [""] * width)[:width]
+            yield line, cells
+
+    header = tuple(" ".join(cell.split()) for cell in names) if is_named else ("",) * width
+    return Table(name, header, rows, "row" if sheet else "line", sheet, is_delimited=not sheet)

@@ -1,0 +1,129 @@
+"""Excel workbooks: a table for each visible sheet that holds anything."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from typing import Any
+
+from mtjury.formats.files import InputFile, open_zip, read_entry
+from mtjury.formats.limits import LIMITS, check_count, check_size
+from mtjury.formats.tables.table import Recogniser, Row, Table, make_table
+from mtjury.model import InputError
+
+_ROW_OR_CELL = re.compile(rb"<(?:\w+:)?(row|c)\b([^<>]*)>(?:\s*<(?:\w+:)?v>(\d{1,9})<)?")
+_PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})(\d{1,12})""")
+_SHARED_TEXT = re.compile(rb"<(?:\w+:)?si[\s>/]")
+
+
+def read_xlsx(file: InputFile, recognise: Recogniser) -> list[Table]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    if not file.data:
+        raise InputError(f"{file.name} is empty.")
+    if file.data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(
+            f"{file.name} has a password or is an old .xls. Save it as a plain .xlsx or .csv."
+        )
+    _check_limits(file)
+    grids = {}
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(file.data)) as workbook:
+            for about in workbook.sheets_metadata:
+                if (about.typ, about.visible) == (
+                    SheetTypeEnum.WorkSheet,
+                    SheetVisibleEnum.Visible,
+                ):
+                    sheet = workbook.get_sheet_by_name(about.name)
+                    grid = sheet.to_python(skip_empty_area=False)
+                    _fill_merged(grid, sheet.merged_cell_ranges or ())
+                    if any(str(cell).strip() for row in grid for cell in row):
+                        grids[about.name] = grid
+    except CalamineError as error:
+        raise InputError(f"{file.name} is not a workbook, or is damaged. Save it again.") from error
+    if not grids:
+        raise InputError(f"{file.name} is empty.")
+    return [
+        make_table(
+            f'{file.name}, sheet "{name}"' if len(grids) > 1 else file.name,
+            partial(_rows, grid),
+            recognise,
+            sheet=name,
+        )
+        for name, grid in grids.items()
+    ]
+
+
+def _rows(grid: list[list[Any]]) -> Iterator[Row]:
+    for number, cells in enumerate(grid, 1):
+        yield (
+            number,
+            [repr(cell).removesuffix(".0") if type(cell) is float else str(cell) for cell in cells],
+        )
+
+
+def _fill_merged(
+    grid: list[list[Any]], merged: Sequence[tuple[tuple[int, int], tuple[int, int]]]
+) -> None:
+    """A cell that is merged downwards, such as a document's name, belongs to each of its rows."""
+    left = LIMITS.cells  # True merges never overlap, so only a damaged file uses this up.
+    for (top, column), (bottom, right) in merged:
+        if column == right and top < len(grid) and column < len(grid[top]) and left > 0:
+            left -= min(bottom, len(grid)) - top
+            for row in grid[top + 1 : bottom + 1]:
+                row[column] = grid[top][column]
+
+
+def _check_limits(file: InputFile) -> None:
+    """Calamine allocates every cell up to the farthest, and a shared text anew for each use."""
+    with open_zip(file) as archive:
+        entries = archive.infolist()
+        check_size(file.name, sum(entry.file_size for entry in entries), unpacked=True)
+        names = [entry.filename.lower().replace("\\", "/") for entry in entries]
+        if "xl/workbook.xml" not in names:
+            raise InputError(f"{file.name} is not an Excel workbook. Save it as .xlsx or .csv.")
+        shared: list[int] = []
+        for name, entry in zip(names, entries, strict=True):
+            if name.endswith("sharedstrings.xml"):
+                xml = read_entry(file, archive, entry)
+                check_count(file.name, xml.count(b"<"), 4 * LIMITS.rows, "pieces of text")
+                shared = [len(piece) for piece in _SHARED_TEXT.split(xml)[1:]]
+        cells = size = 0
+        for entry in entries:
+            xml = read_entry(file, archive, entry)
+            if b"sheetData" in xml:
+                check_count(file.name, xml.count(b"<"), 2 * LIMITS.cells, "cells and values")
+                cells, size = _measure_sheet(file.name, xml, shared, cells, size)
+
+
+def _measure_sheet(
+    name: str, xml: bytes, shared: Sequence[int], cells: int, size: int
+) -> tuple[int, int]:
+    """Add a sheet to the workbook's running count of cells and of bytes of text."""
+    row = column = height = width = 0
+    for found in _ROW_OR_CELL.finditer(xml):
+        tag, attributes, value = found.groups()
+        place = _PLACE.search(attributes)
+        if tag == b"row":
+            row, column = int(place[2]) if place else row + 1, 0
+            continue
+        row, column = (int(place[2]), _column_number(place[1])) if place else (row, column + 1)
+        if attributes.endswith(b"/"):
+            continue  # Formatted but empty, which costs nothing.
+        if value and re.search(rb"""\st=["']s["']""", attributes) and int(value) < len(shared):
+            size += shared[int(value)]
+            check_size(name, size, unpacked=True)
+        if row > height or column > width:
+            height, width = max(height, row), max(width, column)
+            if cells + height * width > LIMITS.cells or width > LIMITS.columns:
+                cell = (place[1] + place[2]).decode() if place else f"row {row}"
+                raise InputError(
+                    f"{name} reaches as far as {cell}, past the limit of {LIMITS.cells:,} cells "
+                    f"and {LIMITS.columns:,} columns. Delete stray cells, or save it as CSV."
+                )
+    return cells + height * width, size
+
+
+@cache
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters.upper())))
