@@ -49,16 +49,15 @@ def workload(
 ) -> Workload:
     """`looks` has, for each system and position, a number that is equal for equal texts."""
     columns = {name: np.asarray(looks[name], dtype=np.int64) for name in design.system_names}
-    in_order = np.sort(np.stack(list(columns.values())), axis=0)
-    distinct = 1 + (np.diff(in_order, axis=0) != 0).sum(axis=0)
-    items = distinct * (distinct - 1) // 2 if design.is_pairwise else distinct
     wanted = np.array([verifiers_wanted(rules, position) for position in positions], dtype=np.int64)
-    pairs = tuple(
-        replace(
-            pair,
-            identical=int((columns[pair.a] == columns[pair.b]).sum()) if design.is_pairwise else 0,
-            segments=len(positions),
-        )
-        for pair in design.pairs
-    )
-    return Workload(pairs, int(items @ wanted))
+    if not design.is_pairwise:
+        in_order = np.sort(np.stack(list(columns.values())), axis=0)
+        distinct = 1 + (np.diff(in_order, axis=0) != 0).sum(axis=0)
+        pairs = [replace(pair, segments=len(positions)) for pair in design.pairs]
+        return Workload(tuple(pairs), int(distinct @ wanted))
+    pairs, items = [], 0
+    for pair in design.pairs:
+        differ = columns[pair.a] != columns[pair.b]
+        pairs.append(replace(pair, identical=int((~differ).sum()), segments=len(positions)))
+        items += int(wanted[differ].sum())
+    return Workload(tuple(pairs), items)

@@ -140,6 +140,7 @@ CREATE TABLE members (
     last_ticket INTEGER NOT NULL DEFAULT 0,  -- No waiting task up to this one is for them.
     active_at REAL NOT NULL,
     reminded_on_day INTEGER NOT NULL DEFAULT 0,  -- Counted from active_at.
+    called INTEGER NOT NULL DEFAULT 0,  -- Told that there is work again.
     thanked INTEGER NOT NULL DEFAULT 0,
     flagged INTEGER NOT NULL DEFAULT 0,
     UNIQUE (campaign_id, name),
@@ -206,7 +207,7 @@ CREATE TABLE turns (
     UNIQUE (task_id, member_id)
 ) STRICT;
 CREATE INDEX turns_of_campaign ON turns (campaign_id);
-CREATE INDEX turns_of_member ON turns (member_id, purpose);
+CREATE INDEX turns_of_member ON turns (member_id, purpose, segment);
 CREATE INDEX turns_open ON turns (campaign_id, member_id) WHERE state = 'open';
 
 -- How many items of a lineup a verifier has had, to balance the sides.
@@ -240,7 +241,8 @@ CREATE TABLE judgments (
 CREATE INDEX judgments_of_segment ON judgments (campaign_id, segment, member_id);
 CREATE INDEX judgments_of_turn ON judgments (turn_id);
 CREATE INDEX judgments_of_member ON judgments (member_id);
-CREATE INDEX judgments_checks ON judgments (member_id) WHERE passed IS NOT NULL;
+CREATE INDEX judgments_checks ON judgments (member_id, id, passed)
+    WHERE passed IS NOT NULL AND superseded_at IS NULL;
 CREATE INDEX judgments_typed ON judgments (member_id, message_id) WHERE message_id IS NOT NULL;
 
 CREATE TABLE comments (
@@ -256,6 +258,7 @@ CREATE INDEX comments_of_turn ON comments (turn_id);
 CREATE TABLE imports (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     campaign_id INTEGER NOT NULL REFERENCES campaigns,
+    ordered INTEGER NOT NULL,
     first_entry INTEGER,
     touched_at REAL NOT NULL
 ) STRICT;
@@ -264,19 +267,23 @@ CREATE TABLE imported (
     campaign_id INTEGER NOT NULL REFERENCES campaigns,
     import_id INTEGER NOT NULL,
     segment INTEGER NOT NULL,
+    systems TEXT NOT NULL,  -- JSON
+    verifier TEXT NOT NULL,
     judgment TEXT NOT NULL  -- JSON
 ) STRICT;
 CREATE INDEX imported_of_segment ON imported (campaign_id, segment);
+CREATE INDEX imported_of_import ON imported (import_id);
 
--- The one live card of each member. A button carries the version that it was drawn for.
+-- The one live card of each member. A button carries the random version that it was drawn for.
 CREATE TABLE cards (
     member_id INTEGER PRIMARY KEY REFERENCES members,
     campaign_id INTEGER NOT NULL REFERENCES campaigns,
     version INTEGER NOT NULL DEFAULT 1,
+    changed_at REAL NOT NULL DEFAULT 0,
     view TEXT NOT NULL DEFAULT 'welcome',
     turn_id INTEGER,
     answers TEXT NOT NULL DEFAULT '[]',  -- JSON: the questions answered so far.
-    started_at REAL,  -- When the item was first seen.
+    started_at REAL NOT NULL DEFAULT 0,  -- When the item came up.
     message_id INTEGER,
     shown_version INTEGER NOT NULL DEFAULT 0,
     shown_at REAL NOT NULL DEFAULT 0,

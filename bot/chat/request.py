@@ -1,0 +1,93 @@
+"""One update from one person, in the terms that handlers need."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import msgspec
+from telegram import Message, User
+
+from bot.chat.delivery import Button, Delivery, Keyboard
+from bot.chat.markup import split_messages
+from bot.chat.visit import Services
+from bot.usecases.access import Standing
+from mtjury.locale import Translator
+from storage import people
+from storage.database import Database
+
+
+class Stale(Exception):
+    """A button that no longer means anything, or never did."""
+
+
+def button(label: str, route: str, *arguments: object) -> Button:
+    """A button for one of `routes.BUTTONS`. Its data has 64 bytes: pass numbers, not names."""
+    return Button(label, ":".join(map(str, (route, *arguments))))
+
+
+@dataclass(slots=True)
+class Request:
+    services: Services
+    update_id: int
+    received_at: float
+    user: User
+    maybe_standing: Standing | None  # None for a stranger.
+    translator: Translator
+    message: Message | None = None  # What they typed or sent; None for a tap.
+    text: str = ""  # Without the command, if there is one.
+    arguments: tuple[str, ...] = ()  # A button's, or those stored with what was awaited.
+    tapped_id: int | None = None  # The message that the button is on.
+    query_id: str | None = field(default=None, repr=False)
+
+    @property
+    def database(self) -> Database:
+        return self.services.database
+
+    @property
+    def delivery(self) -> Delivery:
+        return self.services.delivery
+
+    @property
+    def standing(self) -> Standing:
+        if not self.maybe_standing:
+            raise Stale
+        return self.maybe_standing
+
+    def word(self, index: int) -> str:
+        """An argument. Button data can be forged, so it may be anything."""
+        if index >= len(self.arguments):
+            raise Stale
+        return self.arguments[index]
+
+    def number(self, index: int) -> int:
+        word = self.word(index)
+        if not (word.isascii() and word.isdigit() and len(word) < 19):
+            raise Stale
+        return int(word)
+
+    def toast(self, text: str = "", *, alert: bool = False) -> None:
+        """Answer the tap, once. A handler that doesn't is followed by a silent answer."""
+        if self.query_id:
+            self.delivery.answer_tap(self.query_id, text, alert=alert)
+            self.query_id = None
+
+    async def reply(self, html: str | Iterable[str], keyboard: Keyboard = ()) -> int:
+        """Send paragraphs in as many messages as they need, with the buttons on the last."""
+        *earlier, last = split_messages([html] if isinstance(html, str) else html)
+        for part in earlier:
+            await self.delivery.send(self.user.id, part)
+        return await self.delivery.send(self.user.id, last, keyboard)
+
+    async def show(self, html: str | Iterable[str], keyboard: Keyboard = ()) -> int:
+        """Like `reply`, but a tapped message is edited in place where that fits."""
+        messages = split_messages([html] if isinstance(html, str) else html)
+        if self.tapped_id is None or len(messages) > 1:
+            return await self.reply(messages, keyboard)
+        return await self.delivery.edit(self.user.id, self.tapped_id, messages[0], keyboard)
+
+    async def expect(self, route: str, *arguments: object) -> None:
+        """Hand their next message or file to one of `routes.AWAITED`, also after a restart.
+
+        Any command or tap ends the wait, and so does that handler unless it raises InputError.
+        """
+        awaited = msgspec.json.encode([route, *map(str, arguments)]).decode()
+        await self.database.write(people.change, self.user.id, awaited=awaited)

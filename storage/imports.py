@@ -1,0 +1,102 @@
+"""Judgments from elsewhere. They are stored in short steps, and count after the last one."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from sqlite3 import Connection
+
+import msgspec
+
+from mtjury.model import Judgment
+from storage.rows import insert, to_json, update
+
+_judgment_from = msgspec.json.Decoder(Judgment).decode
+_ROWS_A_STEP = 500
+
+
+def begin(db: Connection, campaign_id: int, ordered: bool, now: float) -> int:
+    return insert(db, "imports", campaign_id=campaign_id, ordered=ordered, touched_at=now)
+
+
+def add(
+    db: Connection, campaign_id: int, import_id: int, judgments: Iterable[Judgment], now: float
+) -> None:
+    """Their orders count from 0. The name has a column of its own, where it can be forgotten."""
+    db.executemany(
+        "INSERT INTO imported VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+        (
+            (campaign_id, import_id, j.segment, to_json(j.systems), j.verifier, _nameless(j))
+            for j in judgments
+        ),
+    )
+    update(db, "imports", import_id, {"touched_at": now})
+
+
+def _nameless(judgment: Judgment) -> str:
+    return to_json(replace(judgment, verifier=""))
+
+
+def complete(db: Connection, import_id: int, first_entry: int) -> bool:
+    """False if it was given up meanwhile."""
+    query = "UPDATE imports SET first_entry = ? WHERE id = ? AND touched_at > 0"
+    return db.execute(query, (first_entry, import_id)).rowcount > 0
+
+
+def completed(db: Connection, campaign_id: int) -> int:
+    query = "SELECT count(first_entry) FROM imports WHERE campaign_id = ?"
+    return int(db.execute(query, (campaign_id,)).fetchone()[0])
+
+
+def entry_of_totals(db: Connection, campaign_id: int) -> int | None:
+    """The one place in the verdict's order that all tables without an order share."""
+    query = "SELECT min(first_entry) FROM imports WHERE campaign_id = ? AND NOT ordered"
+    entry: int | None = db.execute(query, (campaign_id,)).fetchone()[0]
+    return entry
+
+
+def abandoned(db: Connection, before: float) -> list[int]:
+    query = "SELECT id FROM imports WHERE first_entry IS NULL AND touched_at < ?"
+    return [import_id for (import_id,) in db.execute(query, (before,))]
+
+
+def erase_some(db: Connection, import_id: int) -> bool:
+    """One short step in giving up an import that is not complete. False once nothing is left."""
+    give_up = "UPDATE imports SET touched_at = 0 WHERE id = ? AND first_entry IS NULL"
+    if not db.execute(give_up, (import_id,)).rowcount:
+        return False
+    some = f"SELECT id FROM imported WHERE import_id = ? LIMIT {_ROWS_A_STEP}"
+    if db.execute(f"DELETE FROM imported WHERE id IN ({some})", (import_id,)).rowcount:
+        return True
+    db.execute("DELETE FROM imports WHERE id = ?", (import_id,))
+    return False
+
+
+def rename_verifier(db: Connection, campaign_id: int, old: str, new: str) -> None:
+    query = "UPDATE imported SET verifier = ? WHERE campaign_id = ? AND verifier = ?"
+    db.execute(query, (new, campaign_id, old))
+
+
+def judgments(db: Connection, campaign_id: int) -> Iterator[Judgment]:
+    return _select(db, "ORDER BY j.id", campaign_id)
+
+
+def counted(db: Connection, campaign_id: int, segment: int | None) -> Iterator[Judgment]:
+    """On one segment or on all, less those of excluded verifiers and withdrawn segments."""
+    return _select(
+        db,
+        f"""AND {"?2 IS NULL" if segment is None else "segment = ?2"}
+            AND NOT (SELECT excluded FROM members WHERE campaign_id = ?1 AND name = verifier)
+            AND NOT (SELECT withdrawn FROM segments WHERE campaign_id = ?1 AND number = segment)""",
+        campaign_id,
+        segment,
+    )
+
+
+def _select(db: Connection, rest: str, *values: object) -> Iterator[Judgment]:
+    for text, verifier, first_entry in db.execute(
+        "SELECT judgment, verifier, first_entry FROM imported j JOIN imports i ON i.id = import_id "
+        f"WHERE j.campaign_id = ?1 AND first_entry IS NOT NULL {rest}",
+        values,
+    ):
+        judgment = _judgment_from(text)
+        order = None if judgment.order is None else first_entry + judgment.order
+        yield replace(judgment, verifier=verifier, order=order)

@@ -1,0 +1,241 @@
+"""The scheduler's ledger in SQLite. What a tap needs is an indexed look-up at any size."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+from sqlite3 import Connection
+
+from mtjury.model import Campaign, Judgment, Pair
+from mtjury.scheduling.ledger import Key, Lineup, Readiness, Task
+from mtjury.stats.entries import Entry, entries
+from mtjury.stats.evidence import Evidence
+from storage import campaigns, imports, texts
+from storage.judgments import outcome_from
+from storage.rows import first, insert, names_from, to_json, update
+
+_FAR = 2**62
+_WAITING = """tasks t INDEXED BY tasks_waiting
+    WHERE campaign_id = :campaign AND (SELECT open FROM lineups WHERE id = lineup_id)"""
+
+
+class StoredLedger:
+    """Lives for one transaction."""
+
+    def __init__(self, db: Connection, campaign: Campaign, now: float) -> None:
+        self._db = db
+        self._campaign = campaign
+        self._now = now
+        self._lineups: list[Lineup] | None = None
+
+    def lineups(self) -> Sequence[Lineup]:
+        if self._lineups is None:
+            rows = self._db.execute(
+                "SELECT id, systems, playing, position, served, lead, compared, open, drawn_out, "
+                "retired FROM lineups WHERE campaign_id = ? ORDER BY id",
+                (self._campaign.id,),
+            )
+            self._lineups = [
+                Lineup(lineup_id, names_from(systems), names_from(playing), *rest)
+                for lineup_id, systems, playing, *rest in rows
+            ]
+        return self._lineups
+
+    def add_lineup(self, systems: Sequence[str]) -> None:
+        names = to_json(systems)
+        insert(self._db, "lineups", campaign_id=self._campaign.id, systems=names, playing=names)
+        self._lineups = None
+
+    def save_lineup(self, lineup: Lineup) -> None:
+        plain = ("position", "served", "lead", "compared", "open", "drawn_out", "retired")
+        columns = {name: getattr(lineup, name) for name in plain}
+        update(self._db, "lineups", lineup.id, columns | {"playing": to_json(lineup.playing)})
+
+    def upcoming(self, lineup: Lineup) -> int | None:
+        """Passes over identical pairs, and segments that imported judgments cover."""
+        pairwise, systems = self._campaign.design.is_pairwise, lineup.systems
+        shown = [systems, systems[::-1]] if pairwise else [(system,) for system in systems]
+        look = "SELECT look FROM translations WHERE campaign_id = :campaign AND segment = number"
+        row = self._db.execute(
+            f"""SELECT position FROM segments
+                WHERE campaign_id = :campaign AND position >= :start AND position < :sample
+                  AND (NOT :pairwise OR ({look} AND system = :a) != ({look} AND system = :b))
+                  AND :covering > (
+                    SELECT count(DISTINCT systems) FROM imported j JOIN imports i ON i.id = import_id
+                    WHERE j.campaign_id = :campaign AND segment = number AND first_entry NOT NULL
+                      AND systems IN (SELECT value FROM json_each(:shown)))
+                ORDER BY position LIMIT 1""",
+            {
+                "campaign": self._campaign.id,
+                "start": lineup.position,
+                "sample": self._campaign.rules.sample or _FAR,
+                "pairwise": pairwise,
+                "a": systems[0],
+                "b": systems[-1],
+                "covering": 1 if pairwise else len(systems),
+                "shown": to_json([to_json(names) for names in shown]),
+            },
+        ).fetchone()
+        return row[0] if row else None
+
+    def add_task(self, lineup: Lineup, position: int, wanted: int) -> Task:
+        found = texts.segment_at(self._db, self._campaign.id, position)
+        assert found
+        segment, withdrawn = found
+        task_id = insert(
+            self._db,
+            "tasks",
+            campaign_id=self._campaign.id,
+            lineup_id=lineup.id,
+            position=position,
+            segment=segment,
+            systems=to_json(lineup.playing),
+            wanted=wanted,
+        )
+        return Task(task_id, lineup.id, position, segment, lineup.playing, wanted, withdrawn)
+
+    def task(self, task_id: int) -> Task:
+        return self._tasks("id = ?", task_id)[0]
+
+    def tasks_of_member(self, member_id: int) -> list[Task]:
+        return self._tasks("id IN (SELECT task_id FROM turns WHERE member_id = ?)", member_id)
+
+    def tasks_of_segment(self, segment: int) -> list[Task]:
+        return self._tasks("campaign_id = ? AND segment = ?", self._campaign.id, segment)
+
+    def save_task(self, task: Task) -> None:
+        state = ("ticket", "entry", "entered", "holding", "readiness")
+        update(self._db, "tasks", task.id, {name: getattr(task, name) for name in state})
+
+    def save_turn(self, task: Task, verifier: int) -> None:
+        self._db.execute(
+            "INSERT INTO turns (campaign_id, member_id, task_id, purpose, segment, state, touched_at)"
+            " VALUES (?, ?, ?, 'task', ?, ?5, ?6) ON CONFLICT DO UPDATE SET state = ?5, touched_at = ?6",
+            (self._campaign.id, verifier, task.id, task.segment, task.turns[verifier], self._now),
+        )
+
+    def first_waiting(self, verifier: int) -> Task | None:
+        task = self.waiting_for(verifier)
+        # Remembering how far the queue was searched keeps the next search short.
+        self._db.execute(
+            "UPDATE members SET last_ticket = coalesce(? - 1, "
+            "(SELECT counter FROM campaigns WHERE id = campaign_id)) WHERE id = ?",
+            (task.ticket if task else None, verifier),
+        )
+        return task
+
+    def waiting_for(self, verifier: int) -> Task | None:
+        """Like `first_waiting`, but it writes nothing."""
+        row = self._db.execute(
+            f"""SELECT id FROM {_WAITING}
+                AND ticket > (SELECT last_ticket FROM members WHERE id = :member)
+                AND NOT EXISTS (SELECT 1 FROM turns
+                  WHERE task_id = t.id AND member_id = :member AND state != 'released')
+                ORDER BY ticket LIMIT 1""",
+            {"campaign": self._campaign.id, "member": verifier},
+        ).fetchone()
+        return self.task(row[0]) if row else None
+
+    def needs_newcomer(self) -> bool:
+        """Whether some task is worth waiting for, even if nobody who has joined can take it.
+
+        A skipped one is not, nor one that lacks only the second opinion of the planned tenth.
+        """
+        row = self._db.execute(
+            f"""SELECT 1 FROM {_WAITING} AND ticket NOT NULL AND NOT EXISTS (
+                  SELECT 1 FROM turns JOIN members m ON m.id = member_id WHERE task_id = t.id
+                    AND NOT excluded AND (state = 'skipped' OR state = 'done' AND :tenth))""",
+            {"campaign": self._campaign.id, "tenth": not self._campaign.rules.verifiers_per_item},
+        ).fetchone()
+        return row is not None
+
+    def rewind_queue(self) -> None:
+        query = "UPDATE members SET last_ticket = 0 WHERE campaign_id = ?"
+        self._db.execute(query, (self._campaign.id,))
+
+    def next_number(self) -> int:
+        return campaigns.take_numbers(self._db, self._campaign.id)
+
+    def ready(self, lineup: Lineup, at_the_end: bool) -> Iterable[Task]:
+        if at_the_end:
+            return self._tasks("lineup_id = ? AND readiness > 0 ORDER BY position", lineup.id)
+        ready = "SELECT id FROM tasks INDEXED BY tasks_ready WHERE lineup_id = ?1 AND readiness > 0"
+        line = "SELECT min(position) FROM tasks WHERE lineup_id = ?1 AND holding"
+        return self._tasks(
+            f"""id IN ({ready} AND readiness = {Readiness.AT_ONCE} UNION ALL
+                {ready} AND readiness = {Readiness.IN_TURN} AND position < coalesce(({line}), ?2))
+                ORDER BY position""",
+            lineup.id,
+            _FAR,
+        )
+
+    def enter(self, task: Task, verifiers: Sequence[int]) -> Mapping[Key, float]:
+        self._db.executemany(
+            "UPDATE judgments SET entry = ? WHERE kind = 'task' AND superseded_at IS NULL "
+            "AND turn_id = (SELECT id FROM turns WHERE task_id = ? AND member_id = ?)",
+            ((task.entry, task.id, verifier) for verifier in verifiers),
+        )
+        # By the same rule as the report, since the segment may have entered for some pairs before.
+        found = self.entries(task.systems, task.segment)
+        gained = ((key, first(of_key)) for key, of_key in found.items())
+        return {key: entry.value for key, entry in gained if entry and entry.order == task.entry}
+
+    def leave(self, task: Task) -> None:
+        turns = "SELECT id FROM turns WHERE task_id = ?"
+        self._db.execute(
+            f"UPDATE judgments SET entry = NULL WHERE turn_id IN ({turns})", (task.id,)
+        )
+
+    def entries(
+        self, systems: Sequence[str], segment: int | None = None
+    ) -> Mapping[Key, Sequence[Entry]]:
+        design = self._campaign.design
+        pairs = tuple(pair for pair in design.pairs if pair.a in systems and pair.b in systems)
+        among = [
+            lineup.id
+            for lineup in self.lineups()
+            if not design.is_pairwise or set(lineup.systems).issubset(systems)
+        ]
+        rows = self._db.execute(
+            f"""SELECT t.segment, j.systems, outcome, j.entry FROM json_each(?1)
+                CROSS JOIN tasks t ON lineup_id = value CROSS JOIN turns u ON task_id = t.id
+                CROSS JOIN judgments j ON turn_id = u.id
+                WHERE j.entry NOT NULL AND {"?2 IS NULL" if segment is None else "t.segment = ?2"}""",
+            (to_json(among), segment),
+        )
+        tapped = (
+            Judgment(number, "", names_from(shown), outcome_from(outcome).measures, order)
+            for number, shown, outcome, order in rows
+        )
+        imported = imports.counted(self._db, self._campaign.id, segment)
+        return entries(chain(tapped, imported), replace(design, pairs=pairs))
+
+    def evidence(self, pair: Pair, aspect: str) -> Evidence:
+        row = self._db.execute(
+            "SELECT state FROM evidence WHERE campaign_id = ? AND a = ? AND b = ? AND aspect = ?",
+            (self._campaign.id, pair.a, pair.b, aspect),
+        ).fetchone()
+        margin = self._campaign.design.margin
+        return Evidence.from_bytes(row[0], pair, margin) if row else Evidence.start(pair, margin)
+
+    def save_evidence(self, key: Key, evidence: Evidence) -> None:
+        self._db.execute(
+            "INSERT INTO evidence VALUES (?, ?, ?, ?, ?5) ON CONFLICT DO UPDATE SET state = ?5",
+            (self._campaign.id, *key, evidence.to_bytes()),
+        )
+
+    def _tasks(self, rest: str, *values: object) -> list[Task]:
+        rows = self._db.execute(
+            f"""SELECT id, lineup_id, position, segment, systems, wanted, ticket, entry, entered,
+                  (SELECT withdrawn FROM segments WHERE campaign_id = t.campaign_id AND number = segment)
+                FROM tasks t WHERE {rest}""",
+            values,
+        ).fetchall()
+        turns = """SELECT member_id, state FROM turns u JOIN members m ON m.id = member_id
+                   WHERE task_id = ? AND NOT excluded ORDER BY touched_at, u.id"""
+        return [
+            Task(
+                *(task_id, lineup, position, segment, names_from(systems), wanted, bool(withdrawn)),
+                *(ticket, entry, bool(entered), dict(self._db.execute(turns, (task_id,)))),
+            )
+            for task_id, lineup, position, segment, systems, wanted, ticket, entry, entered, withdrawn in rows
+        ]

@@ -1,0 +1,66 @@
+"""Verifiers, each in one campaign."""
+
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from storage.rows import first, insert, select, update
+
+# Someone who can be handed work and written to.
+_AT_HAND = "NOT excluded AND NOT removed AND person_id IN (SELECT id FROM people WHERE NOT blocked)"
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    id: int
+    campaign_id: int
+    person_id: int | None  # None for someone imported or forgotten.
+    name: str
+    native: bool | None
+    excluded: bool
+    removed: bool
+    coordinated: bool
+    share_cap: float | None  # Percent of the planned judgments.
+    done: int
+    since_check: int
+    active_at: float
+    reminded_on_day: int
+    called: bool
+    thanked: bool
+    flagged: bool
+
+
+def add(db: Connection, campaign_id: int, name: str, now: float, **columns: object) -> int:
+    return insert(db, "members", campaign_id=campaign_id, name=name, active_at=now, **columns)
+
+
+def with_id(db: Connection, member_id: int) -> Member | None:
+    return first(select(db, Member, "members WHERE id = ?", member_id))
+
+
+def of_campaign(db: Connection, campaign_id: int) -> list[Member]:
+    return select(db, Member, "members WHERE campaign_id = ? ORDER BY id", campaign_id)
+
+
+def at_hand(db: Connection, campaign_id: int) -> list[Member]:
+    return select(db, Member, f"members WHERE campaign_id = ? AND {_AT_HAND}", campaign_id)
+
+
+def of_person(db: Connection, person_id: int) -> list[Member]:
+    """Newest first, those that they were removed from included."""
+    existing = "campaign_id IN (SELECT id FROM campaigns WHERE name IS NOT NULL)"
+    query = f"members WHERE person_id = ? AND {existing} ORDER BY id DESC"
+    return select(db, Member, query, person_id)
+
+
+def change(db: Connection, member_id: int, **columns: object) -> None:
+    update(db, "members", member_id, columns)
+
+
+def count_judgments(db: Connection, member_id: int, more: int) -> None:
+    query = "UPDATE members SET done = done + ?1, since_check = since_check + ?1 WHERE id = ?2"
+    db.execute(query, (more, member_id))
+
+
+def judgments_done(db: Connection, campaign_id: int) -> int:
+    query = "SELECT total(done) FROM members WHERE campaign_id = ? AND NOT excluded"
+    return int(db.execute(query, (campaign_id,)).fetchone()[0])

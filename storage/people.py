@@ -1,0 +1,79 @@
+"""Those who were admitted, and who among them coordinates what."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from sqlite3 import Connection
+
+from storage.rows import first, select, to_json, update
+
+_COORDINATES_ALL = "(coordinator_by_link OR coordinator_by_setting)"
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    id: int
+    name: str
+    telegram_language: str
+    chosen_language: str
+    coordinator_by_link: bool
+    coordinator_by_setting: bool
+    blocked: bool
+    reminders: bool
+    told_about_telegram: bool
+    current_member_id: int | None
+    awaited: str | None
+    last_update_id: int | None
+
+    @property
+    def language(self) -> str:
+        return self.chosen_language or self.telegram_language
+
+    @property
+    def coordinates_all(self) -> bool:
+        return self.coordinator_by_link or self.coordinator_by_setting
+
+
+def with_id(db: Connection, person_id: int) -> Person | None:
+    return first(select(db, Person, "people WHERE id = ?", person_id))
+
+
+def admit(db: Connection, person_id: int, name: str, language: str) -> None:
+    db.execute("INSERT OR IGNORE INTO people (id) VALUES (?)", (person_id,))
+    change(db, person_id, name=name, telegram_language=language, blocked=False)
+
+
+def change(db: Connection, person_id: int, **columns: object) -> None:
+    update(db, "people", person_id, columns)
+
+
+def erase(db: Connection, person_id: int) -> None:
+    db.execute("DELETE FROM people WHERE id = ?", (person_id,))
+
+
+def set_configured_coordinators(db: Connection, person_ids: Collection[int]) -> None:
+    db.executemany("INSERT OR IGNORE INTO people (id) VALUES (?)", ((one,) for one in person_ids))
+    db.execute(
+        "UPDATE people SET coordinator_by_setting = id IN (SELECT value FROM json_each(?))",
+        (to_json(list(person_ids)),),
+    )
+
+
+def coordinators(db: Connection, campaign_id: int | None = None) -> list[Person]:
+    """Those of the whole bot and, if one is named, those of that campaign alone."""
+    own = "id IN (SELECT person_id FROM co_coordinators WHERE campaign_id = ?)"
+    return select(db, Person, f"people WHERE {_COORDINATES_ALL} OR {own}", campaign_id)
+
+
+def co_coordinated(db: Connection, person_id: int) -> frozenset[int]:
+    rows = db.execute(
+        "SELECT campaign_id FROM co_coordinators JOIN campaigns ON id = campaign_id "
+        "WHERE person_id = ? AND name IS NOT NULL",
+        (person_id,),
+    )
+    return frozenset(campaign_id for (campaign_id,) in rows)
+
+
+def set_co_coordinator(db: Connection, campaign_id: int, person_id: int, is_one: bool) -> None:
+    add = "INSERT OR IGNORE INTO co_coordinators VALUES (?, ?)"
+    remove = "DELETE FROM co_coordinators WHERE campaign_id = ? AND person_id = ?"
+    db.execute(add if is_one else remove, (campaign_id, person_id))

@@ -1,0 +1,51 @@
+"""Between rows and values. Table and column names here come from code, never from users."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from functools import cache
+from sqlite3 import Connection
+from typing import Any, TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def names_from(text: str) -> tuple[str, ...]:
+    return tuple(msgspec.json.decode(text))
+
+
+def select(db: Connection, kind: type[T], rest: str, *values: object) -> list[T]:
+    """Rows as a dataclass whose fields are named like the columns. `rest` follows FROM."""
+    columns = _columns(kind)
+    rows = db.execute(f"SELECT {', '.join(columns)} FROM {rest}", values)
+    return [
+        msgspec.convert(dict(zip(columns, row, strict=True)), kind, strict=False) for row in rows
+    ]
+
+
+def first(found: Sequence[T]) -> T | None:
+    return found[0] if found else None
+
+
+def insert(db: Connection, table: str, **values: object) -> int:
+    marks = ", ".join("?" * len(values))
+    cursor = db.execute(
+        f"INSERT INTO {table} ({', '.join(values)}) VALUES ({marks})", tuple(values.values())
+    )
+    assert cursor.lastrowid is not None
+    return cursor.lastrowid
+
+
+def update(db: Connection, table: str, row_id: int, changes: Mapping[str, object]) -> None:
+    assignments = ", ".join(f"{column} = ?" for column in changes)
+    db.execute(f"UPDATE {table} SET {assignments} WHERE rowid = ?", (*changes.values(), row_id))
+
+
+@cache
+def _columns(kind: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(kind))

@@ -1,0 +1,104 @@
+"""Everything about one campaign, read as one value. Call it inside a snapshot."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from sqlite3 import Connection
+
+from mtjury.model import Campaign, Check, Judgment, Progress, Remark, Study, Verifier
+from storage import campaigns, imports, members, texts
+from storage.judgments import outcome_from
+from storage.rows import names_from
+
+
+def load_study(db: Connection, campaign: Campaign) -> Study:
+    jury = members.of_campaign(db, campaign.id)
+    judgments, checks, remarks = _answers(db, campaign.id, {m.id: m.name for m in jury})
+    test_set = texts.load(db, campaign)
+    study = Study(
+        campaign,
+        test_set,
+        (*imports.judgments(db, campaign.id), *judgments),
+        tuple(Verifier(m.name, m.native, m.excluded, m.coordinated) for m in jury),
+        tuple(checks),
+        tuple(remarks),
+        texts.withdrawn(db, campaign.id),
+        statistics={
+            system: tuple(counts[segment.number] for segment in test_set.segments)
+            for system, counts in texts.statistics(db, campaign.id).items()
+            if len(counts) == len(test_set.segments)
+        },
+    )
+    return replace(study, progress=_progress(db, study))
+
+
+def _answers(
+    db: Connection, campaign_id: int, names: Mapping[int, str]
+) -> tuple[list[Judgment], list[Check], list[Remark]]:
+    comments = defaultdict(list)
+    for turn_id, shown, segment, member_id, text in db.execute(
+        "SELECT turn_id, systems, segment, member_id, text FROM comments c "
+        "JOIN turns t ON t.id = turn_id WHERE c.campaign_id = ? AND purpose = 'task'",
+        (campaign_id,),
+    ):
+        comments[turn_id, shown].append(Remark(segment, names[member_id], "comment", text))
+
+    judgments, checks, remarks = [], [], []
+    # Few distinct values stand in many rows, so each is decoded and kept once.
+    systems_of, outcome_of = cache(names_from), cache(outcome_from)
+    for (
+        turn_id,
+        kind,
+        member_id,
+        segment,
+        shown,
+        outcome,
+        entry,
+        shared,
+        at,
+        seconds,
+        passed,
+    ) in db.execute(
+        """SELECT turn_id, kind, j.member_id, j.segment, systems, outcome, entry,
+             shared_from NOT NULL, at, seconds, passed
+           FROM judgments j JOIN turns t ON t.id = turn_id
+           WHERE j.campaign_id = ? AND superseded_at IS NULL AND purpose IN ('task', kind)
+             AND kind != 'practice' ORDER BY j.id""",
+        (campaign_id,),
+    ):
+        if kind in ("skip", "broken-source"):
+            remarks.append(Remark(segment, names[member_id], kind))
+            continue
+        found = outcome_of(outcome)
+        comment = "\n".join(remark.text for remark in comments.pop((turn_id, shown), ()))
+        judgment = Judgment(
+            *(segment, names[member_id], systems_of(shown), found.measures, entry, bool(shared)),
+            *(at, seconds, found.post_edit, found.errors, found.both_bad, comment),
+        )
+        if kind == "check":
+            checks.append(Check(judgment, bool(passed)))
+        else:
+            judgments.append(judgment)
+    return judgments, checks, remarks + [remark for left in comments.values() for remark in left]
+
+
+def _progress(db: Connection, study: Study) -> Progress:
+    campaign = study.campaign
+    sampled, planned = campaigns.size(db, campaign.id)
+    counted = study.counted_judgments()
+    shared = sum(judgment.shared for judgment in counted)
+    if campaign.design.is_pairwise and planned:
+        planned -= shared  # Whether two pairs share one tap is known only once it is made.
+    unanswered = db.execute(
+        """SELECT DISTINCT segment FROM turns u JOIN members m ON m.id = member_id
+           WHERE u.campaign_id = ? AND task_id NOT NULL AND NOT excluded GROUP BY task_id
+           HAVING max(state = 'skipped') AND NOT max(state = 'done') ORDER BY segment""",
+        (campaign.id,),
+    )
+    return Progress(
+        len(counted) - shared,
+        min(planned, campaign.rules.budget or planned),
+        sampled,
+        tuple(number for (number,) in unanswered if number not in study.withdrawn),
+    )

@@ -1,0 +1,164 @@
+"""Segments, translations and their scores."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import blake2b
+from sqlite3 import Connection
+
+import msgspec
+
+from mtjury.model import Campaign, OutsideScores, Segment, Texts
+from mtjury.words import as_read
+from storage.rows import names_from, to_json
+
+_SEGMENTS = "SELECT number, source, refs, key, document, domain FROM segments WHERE campaign_id = ?"
+
+
+def add_segments(
+    db: Connection, campaign_id: int, segments: Iterable[Segment], positions: Mapping[int, int]
+) -> None:
+    db.executemany(
+        "INSERT OR IGNORE INTO segments VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?)",
+        (
+            (
+                *(campaign_id, s.number, positions.get(s.number), s.key, s.document, s.domain),
+                *(s.source, to_json(s.references)),
+            )
+            for s in segments
+        ),
+    )
+
+
+def add_translations(
+    db: Connection, campaign_id: int, system: str, by_segment: Iterable[tuple[int, str]]
+) -> None:
+    """They count once the campaign's design lists the system; an attempt that failed is replaced."""
+    db.executemany(
+        "INSERT OR REPLACE INTO translations VALUES (?, ?, ?, ?, ?)",
+        ((campaign_id, system, number, _look(text), text) for number, text in by_segment),
+    )
+
+
+def _look(text: str) -> int:
+    return int.from_bytes(blake2b(as_read(text).encode(), digest_size=8).digest(), signed=True)
+
+
+def segments(db: Connection, campaign_id: int) -> list[Segment]:
+    return _segments(db, "ORDER BY number", campaign_id)
+
+
+def segment(db: Connection, campaign_id: int, number: int) -> Segment | None:
+    return next(iter(_segments(db, "AND number = ?", campaign_id, number)), None)
+
+
+def neighbours(db: Connection, campaign_id: int, number: int, reach: int) -> list[Segment]:
+    """The segment with those around it, whichever documents they belong to."""
+    between = "AND number BETWEEN ? AND ? ORDER BY number"
+    return _segments(db, between, campaign_id, number - reach, number + reach)
+
+
+def segment_at(db: Connection, campaign_id: int, position: int) -> tuple[int, bool] | None:
+    """The number of the segment at a place in the serving order, and whether it is withdrawn."""
+    query = "SELECT number, withdrawn FROM segments WHERE campaign_id = ? AND position = ?"
+    row = db.execute(query, (campaign_id, position)).fetchone()
+    return (row[0], bool(row[1])) if row else None
+
+
+def positions(db: Connection, campaign_id: int) -> int:
+    """How many segments the serving order has, in and beyond the sample."""
+    query = "SELECT coalesce(max(position) + 1, 0) FROM segments WHERE campaign_id = ?"
+    return int(db.execute(query, (campaign_id,)).fetchone()[0])
+
+
+def _segments(db: Connection, rest: str, *values: object) -> list[Segment]:
+    rows = db.execute(f"{_SEGMENTS} {rest}", values)
+    return [
+        Segment(number, source, names_from(refs), *more) for number, source, refs, *more in rows
+    ]
+
+
+def translation(db: Connection, campaign_id: int, system: str, number: int) -> str:
+    query = "SELECT text FROM translations WHERE campaign_id = ? AND system = ? AND segment = ?"
+    return str(db.execute(query, (campaign_id, system, number)).fetchone()[0])
+
+
+def load(db: Connection, campaign: Campaign) -> Texts:
+    query = "SELECT text FROM translations WHERE campaign_id = ? AND system = ? ORDER BY segment"
+    translations = {
+        system: tuple(text for (text,) in db.execute(query, (campaign.id, system)))
+        for system in (campaign.design.system_names if campaign.has_texts else ())
+    }
+    rows = db.execute(
+        "SELECT metric, system, scores, lower_is_better FROM outside_scores WHERE campaign_id = ?",
+        (campaign.id,),
+    )
+    outside = tuple(
+        OutsideScores(metric, system, msgspec.json.decode(scores, type=dict[int, float]), bool(low))
+        for metric, system, scores, low in rows
+    )
+    return Texts(tuple(segments(db, campaign.id)), translations, campaign.languages, outside)
+
+
+def sampled_looks(db: Connection, campaign: Campaign) -> tuple[list[int], dict[str, list[int]]]:
+    """The sample's positions, less withdrawn ones, and each system's digest of the text there."""
+    sample = db.execute(
+        "SELECT number, position FROM segments WHERE campaign_id = ? AND NOT withdrawn "
+        "AND position < coalesce(?, position + 1)",
+        (campaign.id, campaign.rules.sample),
+    ).fetchall()
+    query = "SELECT segment, look FROM translations WHERE campaign_id = ? AND system = ?"
+    looks = {}
+    for system in campaign.design.system_names:
+        by_number = dict(db.execute(query, (campaign.id, system)))
+        looks[system] = [by_number[number] for number, _ in sample]
+    return [position for _, position in sample], looks
+
+
+def withdrawn(db: Connection, campaign_id: int) -> frozenset[int]:
+    query = "SELECT number FROM segments WHERE campaign_id = ? AND withdrawn"
+    return frozenset(number for (number,) in db.execute(query, (campaign_id,)))
+
+
+def set_withdrawn(db: Connection, campaign_id: int, number: int, is_withdrawn: bool) -> None:
+    query = "UPDATE segments SET withdrawn = ? WHERE campaign_id = ? AND number = ?"
+    db.execute(query, (is_withdrawn, campaign_id, number))
+
+
+def add_outside_scores(db: Connection, campaign_id: int, given: Iterable[OutsideScores]) -> None:
+    db.executemany(
+        "INSERT OR REPLACE INTO outside_scores VALUES (?, ?, ?, ?, ?)",
+        ((campaign_id, s.metric, s.system, s.lower_is_better, to_json(s.scores)) for s in given),
+    )
+
+
+def statistics(db: Connection, campaign_id: int) -> dict[str, dict[int, bytes]]:
+    found: dict[str, dict[int, bytes]] = defaultdict(dict)
+    query = "SELECT system, segment, counts FROM statistics WHERE campaign_id = ?"
+    for system, number, counts in db.execute(query, (campaign_id,)):
+        found[system][number] = counts
+    return found
+
+
+def unscored_segments(
+    db: Connection, campaign_id: int, systems: Sequence[str], after: int, most: int
+) -> list[tuple[Segment, list[str]]]:
+    """The next segments for which some of these systems lack statistics, with those systems."""
+    rows = db.execute(
+        """SELECT number, (
+             SELECT json_group_array(value) FROM json_each(?) WHERE NOT EXISTS (
+               SELECT 1 FROM statistics
+               WHERE campaign_id = s.campaign_id AND system = value AND segment = s.number)
+           ) AS lacking
+           FROM segments s WHERE campaign_id = ? AND number > ? AND lacking != '[]'
+           ORDER BY number LIMIT ?""",
+        (to_json(systems), campaign_id, after, most),
+    ).fetchall()
+    found = ((segment(db, campaign_id, number), lacking) for number, lacking in rows)
+    return [(one, list(names_from(lacking))) for one, lacking in found if one]
+
+
+def add_statistics(
+    db: Connection, campaign_id: int, counts: Iterable[tuple[str, int, bytes]]
+) -> None:
+    query = "INSERT OR IGNORE INTO statistics VALUES (?, ?, ?, ?)"
+    db.executemany(query, ((campaign_id, *row) for row in counts))

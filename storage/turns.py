@@ -1,0 +1,120 @@
+"""What each verifier was handed, with the sides that were drawn for them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from sqlite3 import Connection
+from typing import Literal
+
+import msgspec
+
+from mtjury.scheduling.ledger import TurnState
+from storage.rows import first, insert, to_json, update
+
+Purpose = Literal["task", "check", "practice"]
+Items = tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Decoy:
+    """An attention check as it is shown."""
+
+    translations: tuple[str, ...]
+    damaged: int  # Its position.
+    original: dict[str, float] | None = None  # Shown alone: how they judged the intact text.
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    id: int
+    member_id: int
+    task_id: int | None
+    purpose: Purpose
+    segment: int  # For practice, the id of the practice item.
+    state: TurnState
+    items: Items
+    decoy: Decoy | None
+
+
+def add_aside(
+    db: Connection,
+    campaign_id: int,
+    member_id: int,
+    purpose: Purpose,
+    segment: int,
+    systems: tuple[str, ...],
+    decoy: Decoy | None,
+    now: float,
+) -> int:
+    """A turn that belongs to no task."""
+    return insert(
+        db,
+        "turns",
+        campaign_id=campaign_id,
+        member_id=member_id,
+        purpose=purpose,
+        segment=segment,
+        items=to_json([systems]),
+        decoy=to_json(decoy) if decoy else None,
+        state="open",
+        touched_at=now,
+    )
+
+
+def with_id(db: Connection, turn_id: int | None) -> Turn | None:
+    return first(_select(db, "WHERE id = ?", turn_id))
+
+
+def of_task(db: Connection, task_id: int, member_id: int) -> Turn:
+    return _select(db, "WHERE task_id = ? AND member_id = ?", task_id, member_id)[0]
+
+
+def open_ones(db: Connection, campaign_id: int, member_id: int | None = None) -> list[Turn]:
+    """One member's or everyone's: checks and practice first, then the oldest."""
+    whose = "AND member_id = ?2" if member_id else "AND ?2 IS NULL"
+    rest = f"WHERE campaign_id = ?1 AND state = 'open' {whose} ORDER BY purpose = 'task', id"
+    return _select(db, f"INDEXED BY turns_open {rest}", campaign_id, member_id)
+
+
+def left_open(db: Connection, campaign_id: int, before: float) -> list[Turn]:
+    """Open turns of members who have done nothing since."""
+    quiet = "(SELECT active_at FROM members WHERE id = member_id) < ?"
+    rest = f"INDEXED BY turns_open WHERE campaign_id = ? AND state = 'open' AND {quiet}"
+    return _select(db, rest, campaign_id, before)
+
+
+def has_had(db: Connection, member_id: int, purpose: Purpose, segment: int) -> bool:
+    query = "SELECT 1 FROM turns WHERE member_id = ? AND purpose = ? AND segment = ?"
+    return db.execute(query, (member_id, purpose, segment)).fetchone() is not None
+
+
+def set_items(db: Connection, turn_id: int, items: Items) -> None:
+    update(db, "turns", turn_id, {"items": to_json(items)})
+
+
+def set_state(db: Connection, turn_id: int, state: TurnState) -> None:
+    """For turns aside; the scheduler changes the others."""
+    update(db, "turns", turn_id, {"state": state})
+
+
+def count_drawing(db: Connection, campaign_id: int, member_id: int, systems: Sequence[str]) -> int:
+    """How many times sides were drawn before, for this member and these systems."""
+    [(drawn,)] = db.execute(
+        "INSERT INTO sides VALUES (?, ?, ?, 0) ON CONFLICT DO UPDATE SET drawn = drawn + 1 "
+        "RETURNING drawn",
+        (campaign_id, member_id, to_json(systems)),
+    ).fetchall()
+    return int(drawn)
+
+
+def _select(db: Connection, rest: str, *values: object) -> list[Turn]:
+    columns = "id, member_id, task_id, purpose, segment, state, items, decoy"
+    return [
+        Turn(
+            *(turn_id, member_id, task_id, purpose, segment, state),
+            msgspec.json.decode(items, type=Items),
+            msgspec.json.decode(decoy, type=Decoy) if decoy else None,
+        )
+        for turn_id, member_id, task_id, purpose, segment, state, items, decoy in db.execute(
+            f"SELECT {columns} FROM turns {rest}", values
+        )
+    ]
