@@ -181,7 +181,7 @@ class Clash:
     segment: int
     people_prefer: str
     metric_prefers: str | None  # None with one system: see `gap`.
-    # In the metric's units. With one system in standard deviations, above 0 if the metric is kinder.
+    # In the metric's units. With one system: in standard deviations, above 0 if it is kinder.
     gap: float
 
 

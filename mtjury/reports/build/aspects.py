@@ -1,4 +1,4 @@
-"""What people's judgments say on each aspect: verdicts for pairs, and a standing for each system."""
+"""What judgments say on each aspect: a verdict for each pair, a standing for each system."""
 
 from bisect import bisect_right
 from collections import Counter

@@ -56,8 +56,8 @@ def verifier_results(
                 paid_judgments=len(own_paid[name]),
                 words=sum(words.get(judgment.segment, 0) for judgment in own_paid[name]),
                 active_minutes=paid_pace[name].active_minutes if name in paid_pace else None,
-                first_side=side and (side.first, side.second),
-                side_bias_p=side and side.p_value,
+                first_side=(side.first, side.second) if side else None,
+                side_bias_p=side.p_value if side else None,
                 means=_mean_scores(study, own[name]),
                 harshness={a: by[name] for a, by in beside.harshness.items() if name in by},
             )

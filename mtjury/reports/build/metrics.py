@@ -106,7 +106,7 @@ class _People:
         }
 
     def against(self, merits: Mapping[str, Floats], pairs: list[MetricPair]) -> MetricAgainstPeople:
-        """`merits` are a metric's scores, turned so that higher is better; NaN where it has none."""
+        """`merits` are a metric's scores, turned so that higher is better; NaN for none."""
         favourites = {(pair.a, pair.b): pair.winner for pair in pairs}
         matched: list[tuple[str, str]] = []
         missed: list[tuple[str, str]] = []

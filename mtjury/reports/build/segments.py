@@ -21,8 +21,8 @@ def rows(study: Study, judgments: list[Judgment]) -> tuple[SegmentRow, ...]:
     for judgment in judgments:
         own[judgment.segment].append(judgment)
     scores: dict[int, dict[str, dict[str, float]]] = defaultdict(dict)
-    for aspect, system, segment, score in _segment_scores(design, judgments, own):
-        scores[segment].setdefault(aspect, {})[system] = score
+    for aspect, system, number, score in _segment_scores(design, judgments, own):
+        scores[number].setdefault(aspect, {})[system] = score
     found = {number: (Segment(number), dict[str, str]()) for number in own}
     for index, segment in enumerate(texts.segments):
         if segment.number not in study.withdrawn:

@@ -62,14 +62,25 @@ def _main_note(report: Report, table: Table) -> str:
 
 
 def rank(result: AspectResult, standing: Standing) -> Cell | None:
+    """Such as `3 (2–4)`."""
     if standing.rank is None:
         return None
     low, high = standing.rank_range or (standing.rank, standing.rank)
-    apart = len({other.group for other in result.standings if other.rank}) > 1
-    text = f"{standing.rank}{f' in group {standing.group + 1}' * apart}"
-    if low == high:
-        return Cell(text, standing.rank)
-    return Cell(f"{text} ({low}–{high})", standing.rank, (low, high))
+    text = f"{_group(result, standing)}{standing.rank}"
+    return Cell(text if low == high else f"{text} ({low}–{high})", standing.rank, (low, high))
+
+
+def rank_range(result: AspectResult, standing: Standing) -> Cell | None:
+    """Such as `2–4`, for where rows are in order and room is short."""
+    if standing.rank is None:
+        return None
+    ends = dict.fromkeys(standing.rank_range or (standing.rank,))
+    return Cell(_group(result, standing) + "–".join(map(str, ends)), standing.rank)
+
+
+def _group(result: AspectResult, standing: Standing) -> str:
+    apart = any(other.group for other in result.standings)
+    return f"group {standing.group + 1}: " if apart else ""
 
 
 def mean(result: AspectResult, standing: Standing) -> Cell | None:
@@ -186,8 +197,8 @@ def post_editing(report: Report) -> Table:
     return Table.of("Post-editing", rows, "Times are medians, for a segment and a source word.")
 
 
-def edits(report: Report) -> Table:
-    """It aligns every post-edit, so it is worked out only where it is shown."""
+def commonest_edits(report: Report) -> list[tuple[str, str, int]]:
+    """Old word, new word and how often. It aligns every post-edit, so no Report waits for it."""
     counts = Counter(
         (edit.old, edit.new)
         for row in report.rows
@@ -196,13 +207,13 @@ def edits(report: Report) -> Table:
         for edit in word_edits(row.translations[judgment.systems[0]], judgment.post_edit)
     )
     commonest = sorted(counts, key=lambda edit: (-counts[edit], edit))[:_COMMONEST_EDITS]
+    return [(*edit, counts[edit]) for edit in commonest]
+
+
+def edits(report: Report) -> Table:
     rows = [
-        {
-            "Before": old or "(nothing)",
-            "After": new or "(removed)",
-            "Times": whole(counts[old, new]),
-        }
-        for old, new in commonest
+        {"Before": old or "(nothing)", "After": new or "(removed)", "Times": whole(times)}
+        for old, new, times in commonest_edits(report)
     ]
     return Table.of("Commonest edits", rows)
 

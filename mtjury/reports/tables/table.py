@@ -41,9 +41,11 @@ class Table:
     def is_numeric(self, column: int) -> bool:
         return any(row[column].value is not None for row in self.rows)
 
-    def without_intervals(self) -> Self:
-        rows = tuple(tuple(cell.without_interval() for cell in row) for row in self.rows)
-        return replace(self, rows=rows)
+    def first(self, most: int) -> Self:
+        if len(self.rows) <= most:
+            return self
+        more = f"And {len(self.rows) - most:,} more, in the downloads."
+        return replace(self, rows=self.rows[:most], note=f"{more} {self.note}".strip())
 
 
 def _cell(content: Cell | str | None) -> Cell:

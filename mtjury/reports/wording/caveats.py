@@ -98,7 +98,8 @@ def _about_the_verdict(report: Report) -> Iterator[str]:
             break
     if coverage.both_bad:
         share = percent(coverage.both_bad / max(coverage.both_bad, coverage.judgments))
-        yield f"Both translations were called bad in {count(coverage.both_bad, 'judgment')} ({share})."
+        times = count(coverage.both_bad, "judgment")
+        yield f"Both translations were called bad in {times} ({share})."
     if broken := sorted({r.segment for r in report.broken_sources} - set(coverage.withdrawn)):
         noun = "segment" if len(broken) == 1 else "segments"
         yield f"The source was called broken, and still counts, in {noun} {listing(broken, 8)}."

@@ -66,7 +66,7 @@ def _verdict(report: Report) -> Iterator[str]:
     if report.is_pairwise and any(pair.identical for pair in design.pairs):
         yield "Identical translations were not shown, and count as ties in the lead."
     if stopped_early(report):
-        yield "Not every segment was judged; stopping at a verdict inflates a lead, not its error rate."
+        yield "Not every segment was judged, and stopping at a verdict tends to inflate the lead."
     yield "Verdicts hold for this test set and these verifiers, weighted by the work that each did."
 
 
@@ -87,7 +87,7 @@ def _quality(report: Report) -> Iterator[str]:
     coverage = report.coverage
     yield from agreement_lines(report)
     if checks := sum(person.checks for person in report.verifiers):
-        yield f"Verifiers also answered {count(checks, 'attention check')}, which count in no result."
+        yield f"Verifiers also answered {count(checks, 'attention check')}, outside all results."
     excluded = sum(person.excluded for person in report.verifiers)
     left_out = [(excluded, "verifier"), (len(coverage.withdrawn), "segment")]
     if named := listing(count(number, noun) for number, noun in left_out if number):

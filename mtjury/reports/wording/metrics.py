@@ -17,6 +17,12 @@ def metric_score(value: float, metric: Metric) -> str:
     return numbers.fixed(value, 3 if largest < 2 else 2)
 
 
+def significance(p: float) -> str:
+    shown = numbers.p_value(p)
+    shown = shown.replace("<", "< ") if "<" in shown else f"= {shown}"
+    return f"{'significant' if p < SIGNIFICANT else 'may be chance'} (p {shown})"
+
+
 def metric_findings(report: Report) -> list[str]:
     """Why metrics are missing, and whether their winners are the people's."""
     lines = _state(report)

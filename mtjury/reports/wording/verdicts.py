@@ -111,6 +111,8 @@ def _evidence(pair: PairResult) -> list[str]:
         scale = "" if pair.aspect == PREFERENCE else f" on {numbers.scale_of(pair.aspect)}"
         scale = scale.removesuffix(", lower is better")
         lines.append(f"Lead {points(pair.lead.value, pair.aspect)}{scale}{_between(pair)}")
+    if _is_weighted(pair):
+        lines.append("The lead counts each segment once, however many people judged it.")
     if pair.drifted_lead is not None:
         lines.append(
             f"Since the verdict, the measured lead has moved to "
@@ -122,6 +124,19 @@ def _evidence(pair: PairResult) -> list[str]:
             "which the lead counts as ties."
         )
     return lines
+
+
+def _is_weighted(pair: PairResult) -> bool:
+    """Whether a reader who takes worse from better would get something far from the lead."""
+    tally = pair.tally
+    if pair.aspect != PREFERENCE or not pair.lead or not 0 < pair.segments < tally.total:
+        return False
+    plain = 100 * (tally.wins - tally.losses) / tally.total
+    return (
+        pair.segments == pair.judged_segments
+        and not pair.identical
+        and abs(plain - pair.lead.value) > 3
+    )
 
 
 def _between(pair: PairResult) -> str:
@@ -147,10 +162,8 @@ def _outlook(report: Report, pair: PairResult) -> list[str]:
     if not pair.more_segments:
         return []
     least, most = pair.more_segments
-    span = f"about {most:,}" if least == most else f"{least:,} to {most:,}"
-    line = f"A verdict may take {span} more segments."
-    left = max(0, report.coverage.sampled - pair.identical - pair.judged_segments)
-    if report.coverage.sampled and left < most:
+    line = f"A verdict may take {_span(least, most)} more segments."
+    if (left := _left(report, pair)) is not None and left < most:
         line += f" With {left:,} left, it may end in no clear difference."
     return [line]
 
@@ -166,6 +179,9 @@ def _league(report: Report, result: AspectResult) -> Finding:
     }
     tally = listing(f"{verdicts[key]} {state}" for key, state in states.items() if verdicts[key])
     details = [f"{count(len(pairs), 'pair')}: {tally}."]
+    if _leads_unbeaten(result) and not result.best and verdicts["won"] and result.unbeaten[1:]:
+        details.insert(0, f"Also unbeaten: {listing(result.unbeaten[1:], 3)}.")
+    details += _league_outlook(report, result, pairs)
     pair = result.leading_pair
     if pair and pair.judged_segments:
         duel = _duel(report, pair)
@@ -186,9 +202,48 @@ def _league_headline(report: Report, result: AspectResult, verdicts: Counter[str
         return f"{state} among the {size} {systems}: none has beaten another."
     if not unbeaten:
         return f"No single winner{yet}: each of the {size} {systems} lost to another."
+    if _leads_unbeaten(result):
+        beaten = len({s.system for s in result.contenders} & {*result.contenders[0].beats})
+        return (
+            f"{unbeaten[0]} ranks first and is unbeaten, but has{' so far' * bool(yet)} "
+            f"beaten only {beaten} of its {size - 1} rivals directly."
+        )
     if len(unbeaten) == 1:
         return f"{unbeaten[0]} is unbeaten, but has not{yet} beaten every rival directly."
     return f"No single winner{yet}: {listing(unbeaten, 3)} are unbeaten."
+
+
+def _leads_unbeaten(result: AspectResult) -> bool:
+    first, second, *_ = result.contenders
+    linked = not any(standing.group for standing in result.standings)
+    return linked and first.rank != second.rank and first.system in result.unbeaten
+
+
+def _league_outlook(report: Report, result: AspectResult, pairs: list[PairResult]) -> list[str]:
+    """The work that all open pairs may take: it adds up, unless one score serves every pair."""
+    if report.campaign.rules.goal == "best":
+        pairs = [pair for pair in pairs if {pair.a, pair.b} <= {*result.unbeaten}]
+    needs = [(pair.more_segments, _left(report, pair)) for pair in pairs if pair.more_segments]
+    if report.is_over or not needs or not any(pair.segments for pair in pairs):
+        return []
+    combined, unit = (sum, "judgments") if report.is_pairwise else (max, "segments")
+    least, most = (
+        combined(more[end] if left is None else min(more[end], left) for more, left in needs)
+        for end in (0, 1)
+    )
+    short = any(left is not None and left < more[1] for more, left in needs)
+    line = f"The open pairs may take {_span(least, most)} more {unit}."
+    return [line + " Some may run out of segments and end in no clear difference." * short]
+
+
+def _left(report: Report, pair: PairResult) -> int | None:
+    """Segments that the pair has yet to be judged on, where that is known."""
+    sampled = report.coverage.sampled
+    return max(0, sampled - pair.identical - pair.judged_segments) if sampled else None
+
+
+def _span(least: int, most: int) -> str:
+    return f"about {most:,}" if least == most else f"{least:,} to {most:,}"
 
 
 def _against_the_human(report: Report, result: AspectResult) -> list[str]:

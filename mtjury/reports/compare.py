@@ -1,0 +1,191 @@
+"""Campaigns side by side, as league tables, with what may and may not be compared."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+
+from mtjury.model import Aspect, InputError, Languages, Verdict
+from mtjury.reports.json import Json, league_json, plain_json, with_interval
+from mtjury.reports.report import AspectResult, Estimate, Report
+from mtjury.reports.tables.table import Table, figure
+from mtjury.reports.text.blocks import Block, Heading, Paragraph, paragraph, shown
+from mtjury.reports.text.sections import brief_scores, standings
+from mtjury.reports.wording import numbers
+from mtjury.reports.wording.numbers import listing
+from mtjury.reports.wording.verdicts import findings, title
+
+_MOST_ROWS = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A system against the human reference that the same verifiers judged blind."""
+
+    campaign: str
+    system: str
+    aspect: Aspect
+    lead: Estimate  # Below 0, the system is behind the human.
+    verdict: Verdict  # With the system as a.
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    reports: tuple[Report, ...]
+    gaps: tuple[Gap, ...]
+    shared_systems: tuple[str, ...]  # Names that are in several campaigns.
+    # For each two campaigns, the metrics that have the same references and signature in both.
+    comparable_metrics: Mapping[tuple[str, str], tuple[str, ...]]
+    caveats: tuple[str, ...]
+
+
+def compare(reports: Sequence[Report]) -> Comparison:
+    reports = tuple({report.campaign.name: report for report in reports}.values())
+    if len(reports) < 2:
+        raise InputError("A comparison needs two different campaigns or more.")
+    names = Counter(s for r in reports for s in r.systems if s != r.reference_system)
+    references = {report.campaign.name: _references(report) for report in reports}
+    comparable = {}
+    for one, other in combinations(reports, 2):
+        two = one.campaign.name, other.campaign.name
+        same_set = references[two[0]] == references[two[1]]
+        comparable[two] = _same_metrics(one, other) if same_set else ()
+    return Comparison(
+        reports,
+        tuple(gap for report in reports for gap in _gaps(report)),
+        tuple(name for name, times in names.items() if times > 1),
+        comparable,
+        tuple(_caveats(reports, comparable)),
+    )
+
+
+def _references(report: Report) -> list[tuple[str, ...]]:
+    return sorted(row.segment.references for row in report.rows)
+
+
+def _same_metrics(one: Report, other: Report) -> tuple[str, ...]:
+    if len(_directions([one, other])) > 1:
+        return ()
+    signed = {(m.name, m.signature, m.left_out) for m in other.metrics if m.signature}
+    return tuple(m.name for m in one.metrics if (m.name, m.signature, m.left_out) in signed)
+
+
+def _directions(reports: Sequence[Report]) -> list[Languages]:
+    return list(dict.fromkeys(r.campaign.languages for r in reports if str(r.campaign.languages)))
+
+
+def _gaps(report: Report) -> Iterator[Gap]:
+    human = report.reference_system
+    for result in report.aspects:
+        for system in report.systems:
+            pair = result.pair(system, human) if human and system != human else None
+            if pair and pair.lead:
+                yield Gap(report.campaign.name, system, result.aspect, pair.lead, pair.verdict)
+
+
+def _caveats(
+    reports: Sequence[Report], comparable: Mapping[tuple[str, str], tuple[str, ...]]
+) -> Iterator[str]:
+    yield "Each campaign has its own jury, so ranks and scores compare only within a campaign."
+    scales = {tuple((a.name, a.scale) for a in r.campaign.design.aspects) for r in reports}
+    if len(scales) > 1:
+        yield "These campaigns ask different questions, or use different scales."
+    if len(directions := _directions(reports)) > 1:
+        yield (
+            f"The directions differ ({listing(directions)}). Metrics such as BLEU never compare "
+            "between directions, and verifiers tend to be harder on their own language."
+        )
+    scored = {report.campaign.name for report in reports if report.metrics}
+    same = [two for two, names in comparable.items() if names]
+    if same:
+        shared = [n for n in comparable[same[0]] if all(n in comparable[two] for two in same)]
+        who = "; ".join(listing(two) for two in same)
+        yield f"Same references and signatures, so {listing(shared)} can be compared: {who}."
+    if any(scored >= {*two} and not names for two, names in comparable.items()):
+        yield (
+            "Metrics compare only on the same references and signature, so don't compare them "
+            f"between {'the other' if same else 'these'} campaigns."
+        )
+    without = [report.campaign.name for report in reports if not report.reference_system]
+    yardstick = (
+        "The fair yardstick is the gap to a human translation that the same jury judged blind"
+    )
+    if without:
+        yield f"{yardstick}. There is none in {listing(without, 5)}: it takes --rate-reference."
+    else:
+        yield f"{yardstick}. It is still only as good as that translation."
+
+
+def comparison_blocks(comparison: Comparison) -> list[Block]:
+    blocks: list[Block] = [Heading(" vs ".join(r.campaign.name for r in comparison.reports))]
+    for report in comparison.reports:
+        blocks.append(Paragraph(tuple(f.headline for f in findings(report)), title(report)))
+        for result in report.aspects:
+            blocks += shown(standings(report, result, always=True), _MOST_ROWS)
+            blocks += shown(_gap_table(comparison, report, result), _MOST_ROWS)
+        blocks += shown(brief_scores(report), _MOST_ROWS)
+    blocks += paragraph(
+        _places(comparison), "In several campaigns" * bool(comparison.shared_systems)
+    )
+    return blocks + paragraph([f"• {line}" for line in comparison.caveats], "Keep in mind")
+
+
+def _gap_table(comparison: Comparison, report: Report, result: AspectResult) -> Table:
+    write = partial(numbers.lead, aspect=result.aspect)
+    rows = [
+        {
+            "System": gap.system,
+            "Gap": figure(gap.lead.value, write),
+            "Interval": numbers.interval(gap.lead, write),
+        }
+        for gap in comparison.gaps
+        if (gap.campaign, gap.aspect) == (report.campaign.name, result.aspect)
+    ]
+    return Table.of("Gap to the human reference", rows, "Below 0 is worse than the human.")
+
+
+def _places(comparison: Comparison) -> Iterator[str]:
+    for system in comparison.shared_systems[:_MOST_ROWS]:
+        places = [
+            f"{_place(report, system)} in {report.campaign.name}"
+            for report in comparison.reports
+            if system in report.systems
+        ]
+        yield f"{system}: {', '.join(places)}"
+
+
+def _place(report: Report, system: str) -> str:
+    if not any(result.standing(system).rank for result in report.aspects):
+        return "not judged"
+    machines = [name for name in report.systems if name != report.reference_system]
+    return f"no. {machines.index(system) + 1} of {len(machines)}"
+
+
+def comparison_json(comparison: Comparison) -> Json:
+    return plain_json(
+        {
+            "campaigns": [_league(comparison, report) for report in comparison.reports],
+            "shared_systems": comparison.shared_systems,
+            "comparable_metrics": [
+                {"campaigns": two, "metrics": names}
+                for two, names in comparison.comparable_metrics.items()
+            ],
+            "caveats": comparison.caveats,
+        }
+    )
+
+
+def _league(comparison: Comparison, report: Report) -> Json:
+    league = league_json(report)
+    for system in league["systems"]:
+        system["gaps_to_reference"] = [
+            {
+                "aspect": None if report.is_pairwise else gap.aspect.name,
+                **with_interval("lead", gap.lead),
+                "verdict": gap.verdict,
+            }
+            for gap in comparison.gaps
+            if (gap.campaign, gap.system) == (report.campaign.name, system["name"])
+        ]
+    return league

@@ -1,0 +1,182 @@
+"""The report as JSON. docs/reports.md says what each key means."""
+
+from typing import Any
+
+import msgspec
+
+from mtjury.reports.report import (
+    Agreement,
+    AspectResult,
+    Estimate,
+    Metric,
+    PairResult,
+    Report,
+    Slice,
+    Standing,
+)
+from mtjury.reports.tables.systems import commonest_edits
+from mtjury.reports.wording.caveats import caveats
+from mtjury.reports.wording.methods import methods
+from mtjury.reports.wording.metrics import metric_findings
+from mtjury.reports.wording.verdicts import findings
+
+Json = dict[str, Any]
+
+
+def league_json(report: Report) -> Json:
+    """The part of a report that a comparison of campaigns repeats."""
+    campaign = report.campaign
+    return {
+        "campaign": campaign.name,
+        "protocol": campaign.design.protocol,
+        "languages": campaign.languages,
+        "status": campaign.status,
+        "judgments": report.coverage.judgments,
+        "findings": findings(report),
+        "systems": [_system(report, system) for system in report.systems],
+        "aspects": [_aspect(report, result) for result in report.aspects],
+    }
+
+
+def report_json(report: Report) -> Json:
+    coverage = report.coverage
+    whole = league_json(report) | {
+        "pairs": [_pair(report, pair) for result in report.aspects for pair in result.pairs],
+        "agreement": _agreement(report.aspects[0].agreement),
+        "progress": msgspec.to_builtins(coverage) | {"unanswered_share": coverage.unanswered_share},
+        "verifiers": report.verifiers,
+        "splits": report.splits,
+        "metrics_state": report.metrics_state,
+        "metrics": [_metric(report, metric) for metric in report.metrics],
+        "metric_findings": metric_findings(report),
+        "by_domain": [_slice(part) for part in report.by_domain],
+        "by_length": [_slice(part) for part in report.by_length],
+        "post_editing": report.post_editing,
+        "commonest_edits": [
+            {"before": old, "after": new, "times": n} for old, new, n in commonest_edits(report)
+        ],
+        "errors": [
+            msgspec.to_builtins(marked)
+            | {
+                "minor_per_100_words": marked.per_100_words(marked.minor),
+                "major_per_100_words": marked.per_100_words(marked.major),
+            }
+            for marked in report.errors
+        ],
+        "comments": report.comments,
+        "broken_sources": report.broken_sources,
+        "caveats": caveats(report),
+        "methods": methods(report),
+    }
+    return plain_json(whole)
+
+
+def plain_json(values: Json) -> Json:
+    """Only what JSON has: dataclasses become objects, tuples lists, and NaN null."""
+    return msgspec.json.decode(msgspec.json.encode(values), type=Json)
+
+
+def with_interval(name: str, estimate: Estimate | None) -> Json:
+    ends = None if not estimate or estimate.low is None else [estimate.low, estimate.high]
+    return {name: estimate and estimate.value, f"{name}_interval": ends}
+
+
+def _aspect_name(report: Report, name: str) -> str | None:
+    return None if report.is_pairwise else name
+
+
+def _system(report: Report, system: str) -> Json:
+    means = {result.aspect.name: result.standing(system).mean for result in report.aspects}
+    return {
+        "name": system,
+        "is_reference": system == report.reference_system,
+        "metrics": {m.name: m.scores[system].value for m in report.metrics if system in m.scores},
+        "ratings": {aspect: mean.value for aspect, mean in means.items() if mean},
+    }
+
+
+def _pair(report: Report, pair: PairResult) -> Json:
+    return {
+        "a": pair.a,
+        "b": pair.b,
+        "aspect": _aspect_name(report, pair.aspect.name),
+        **msgspec.to_builtins(pair.tally),
+        "identical": pair.identical,
+        "verdict": pair.verdict,
+        **with_interval("lead", pair.lead),
+        "drifted_lead": pair.drifted_lead,
+        "margin": pair.margin,
+        "alpha": pair.alpha,
+        "judged_segments": pair.judged_segments,
+        "verdict_segments": pair.segments,
+        "decided_at": pair.decided_at,
+        "more_segments": None if report.is_over else pair.more_segments,
+        "by_verifier": pair.by_verifier,
+    }
+
+
+def _agreement(agreement: Agreement) -> Json:
+    return {
+        **with_interval("kappa", agreement.kappa),
+        **with_interval("alpha", agreement.alpha),
+        **with_interval("equal", agreement.equal),
+        "comparisons": agreement.comparisons,
+    }
+
+
+def _aspect(report: Report, result: AspectResult) -> Json:
+    between = result.agreement_between.items()
+    return {
+        "name": _aspect_name(report, result.aspect.name),
+        "scale": None if report.is_pairwise else result.aspect.scale,
+        "best": result.best,
+        "unbeaten": result.unbeaten if result.pairs else [],
+        "ranking": [_standing(result, standing) for standing in result.standings],
+        "agreement": _agreement(result.agreement),
+        "agreement_between": [{"verifiers": two, **_agreement(found)} for two, found in between],
+    }
+
+
+def _standing(result: AspectResult, standing: Standing) -> Json:
+    return {
+        "system": standing.system,
+        "rank": standing.rank,
+        "rank_range": standing.rank_range,
+        "group": standing.group,
+        **msgspec.to_builtins(standing.tally),
+        "beats": standing.beats,
+        "beaten_by": standing.beaten_by,
+        "judgments": standing.judgments,
+        "segments": standing.segments,
+        "strength": standing.strength,
+        **with_interval("mean", standing.mean),
+        "z": standing.z,
+        "distribution": dict(zip(result.bins, standing.distribution, strict=False)),
+        "native_mean": standing.native_mean,
+        "non_native_mean": standing.non_native_mean,
+    }
+
+
+def _metric(report: Report, metric: Metric) -> Json:
+    return {
+        "name": metric.name,
+        "label": metric.label,
+        "lower_is_better": metric.lower_is_better,
+        "signature": metric.signature,
+        "systems": [
+            {"name": system, **with_interval("score", metric.scores[system])}
+            for system in report.systems
+            if system in metric.scores
+        ],
+        "pairs": metric.pairs,
+        "left_out": metric.left_out,
+        "notes": metric.notes,
+        "against_people": [
+            msgspec.to_builtins(versus) | {"aspect": _aspect_name(report, versus.aspect)}
+            for versus in metric.against_people
+        ],
+    }
+
+
+def _slice(part: Slice) -> Json:
+    return {"label": part.label, "segments": part.segments, "scores": part.scores}

@@ -1,0 +1,62 @@
+"""A table as lines of a fixed-width font, within a given width."""
+
+from collections.abc import Iterator
+from textwrap import wrap
+
+from rich.cells import cell_len, chop_cells
+
+from mtjury.reports.tables import Table
+from mtjury.reports.wording.quoting import one_line
+
+_NARROWEST_NAME = 7
+
+
+def grid(table: Table, width: int) -> list[str]:
+    """Columns that don't fit go below, under their own header. A long name gets its own line."""
+    texts = [table.header, *([cell.text for cell in row] for row in table.rows)]
+    names, *columns = ([one_line(text) for text in column] for column in zip(*texts, strict=True))
+    longest = max(map(cell_len, names))
+    gap = " " if width < 40 else "  "
+    # A few very long names must not squeeze every row.
+    room = width - min(longest, max(_NARROWEST_NAME, width // 3))
+    padded = [
+        _padded(column, room - len(gap), table.is_numeric(index))
+        for index, column in enumerate(columns, 1)
+    ]
+    lines: list[str] = []
+    for part in _parts(padded, room, len(gap)):
+        figures = ["".join(gap + column[row] for column in part) for row in range(len(names))]
+        name_width = min(longest, width - cell_len(figures[0]))
+        lines += [""] * bool(lines)
+        for name, rest in zip(names, figures, strict=True):
+            *above, last = _folded(name, width)
+            if cell_len(last) > name_width:
+                above, last = [*above, last], ""
+            lines += [*above, (last + " " * (name_width - cell_len(last)) + rest).rstrip()]
+    return lines
+
+
+def _folded(name: str, width: int) -> list[str]:
+    return [part for line in wrap(name, width) for part in chop_cells(line, width)] or [""]
+
+
+def _padded(column: list[str], most: int, to_the_right: bool) -> list[str]:
+    cut = [
+        text if cell_len(text) <= most else chop_cells(text, most - 1)[0] + "…" for text in column
+    ]
+    size = max(map(cell_len, cut))
+    spaces = [" " * (size - cell_len(text)) for text in cut]
+    return [s + text if to_the_right else text + s for text, s in zip(cut, spaces, strict=True)]
+
+
+def _parts(columns: list[list[str]], room: int, gap: int) -> Iterator[list[list[str]]]:
+    part: list[list[str]] = []
+    used = 0
+    for column in columns:
+        size = cell_len(column[0]) + gap
+        if part and used + size > room:
+            yield part
+            part, used = [], 0
+        part.append(column)
+        used += size
+    yield part

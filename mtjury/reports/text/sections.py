@@ -1,0 +1,222 @@
+"""The short answer, and the sections behind its buttons."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from mtjury.reports import tables
+from mtjury.reports.report import AspectResult, Report, VerifierResult
+from mtjury.reports.tables import Cell, Table, jury, systems
+from mtjury.reports.tables import metrics as metric_tables
+from mtjury.reports.tables.table import Row, decimal, figure, share, whole
+from mtjury.reports.text.blocks import Block, Heading, Paragraph, paragraph, shown
+from mtjury.reports.text.samples import examples
+from mtjury.reports.wording import numbers
+from mtjury.reports.wording.caveats import caveats, left_out, progress
+from mtjury.reports.wording.jury import agreement_lines
+from mtjury.reports.wording.methods import methods
+from mtjury.reports.wording.metrics import metric_findings, metric_score, significance
+from mtjury.reports.wording.verdicts import findings, named, title
+
+_FEW_SYSTEMS = 6  # With more, the short answer leaves details to the other sections.
+_MOST_ROWS = 25
+_MOST_NAMES = 5
+_MOST_PAIRS = 6
+
+
+def summary(report: Report) -> list[Block]:
+    blocks = _answer(report)
+    few = len(report.systems) <= _FEW_SYSTEMS
+    for result in report.aspects if few else report.aspects[:2]:
+        blocks += shown(standings(report, result), _MOST_ROWS)
+    if few:
+        blocks += shown(replace(systems.post_editing(report), note=""))
+        blocks += shown(replace(systems.errors(report), note=""))
+        blocks += shown(brief_scores(report))
+    blocks += paragraph([*metric_findings(report), *agreement_lines(report, brief=True)])
+    blocks += paragraph(progress(report))
+    return blocks + _caveats(caveats(report, _MOST_NAMES))
+
+
+def everything(report: Report) -> list[Block]:
+    """The whole report, for a terminal."""
+    blocks = _answer(report)
+    blocks += paragraph([*metric_findings(report), *agreement_lines(report)])
+    blocks += paragraph(progress(report)) + _caveats(caveats(report))
+    for key, table in tables.all_tables(report).items():
+        if key == "main":
+            blocks += shown(replace(table, title="Systems", note=""))
+        elif key != "edits":  # They are among the examples.
+            blocks += shown(table, 4 * _MOST_ROWS)
+    blocks += _signatures(report)
+    if report.coverage.judgments:
+        blocks += [*examples(report)[1:], *paragraph([methods(report)], "Methods")]
+    return blocks
+
+
+def _answer(report: Report) -> list[Block]:
+    return [Heading(title(report)), *(Paragraph(f.details, f.headline) for f in findings(report))]
+
+
+def _caveats(lines: list[str]) -> list[Block]:
+    return paragraph([f"• {line}" for line in lines], "Keep in mind") if lines else []
+
+
+def standings(report: Report, result: AspectResult, *, always: bool = False) -> Table:
+    """For a pairwise campaign of two it is empty unless asked: the verdict has said it all."""
+    rows: list[Row] = []
+    many = always or len(report.systems) > 2
+    for standing in result.standings:
+        row: dict[str, Cell | str | None] = {"System": named(report, standing.system)}
+        row["Rank"] = systems.rank_range(result, standing) if many else None
+        if not report.is_pairwise:
+            mean = systems.mean(result, standing)
+            row |= {"Mean": mean and mean.without_interval(), "z": decimal(standing.z, 2)}
+        elif many:
+            tally = standing.tally
+            net = 100 * (tally.wins - tally.losses) / tally.total if tally.total else None
+            row["Lead"] = figure(net, lambda value: numbers.signed(numbers.fixed(value, 0)))
+        rows.append(row)
+    aspect = f"{numbers.capital(result.aspect.name)} ({numbers.scale_of(result.aspect)})"
+    if report.is_pairwise:
+        return Table.of("Ranking", rows, "Likely ranks, and wins less losses per 100 judgments.")
+    last = result is report.aspects[-1]
+    return Table.of(aspect, rows, "z is the mean with verifiers' harshness removed." * last)
+
+
+def brief_scores(report: Report) -> Table:
+    """Without arrows or intervals, four metrics fit beside a name."""
+    rows = [
+        {"System": system}
+        | {
+            metric.name: Cell(metric_score(score.value, metric), score.value)
+            for metric in report.metrics
+            if (score := metric.scores.get(system))
+        }
+        for system in report.systems
+    ]
+    lower = numbers.listing(metric.name for metric in report.metrics if metric.lower_is_better)
+    note = f"For {lower}, lower is better." if lower else ""
+    return Table.of("Metrics", (row for row in rows if len(row) > 1), note)
+
+
+def verifiers(report: Report) -> list[Block]:
+    blocks: list[Block] = [Heading(f"Verifiers · {report.campaign.name}")]
+    if not report.verifiers:
+        return [*blocks, Paragraph(("Nobody has judged yet.",))]
+    blocks += paragraph([*agreement_lines(report), *left_out(report, _MOST_NAMES)])
+    blocks += shown(_work_and_habits(report), _MOST_ROWS)
+    blocks += paragraph(filter(None, map(_about, report.verifiers)))
+    for result in report.aspects:
+        for table in _by_aspect(report, result):
+            aspect = f" · {result.aspect.name}" if len(report.aspects) > 1 else ""
+            blocks += shown(replace(table, title=table.title + aspect), _MOST_ROWS)
+    return blocks
+
+
+def _work_and_habits(report: Report) -> Table:
+    rows = [
+        {
+            "Verifier": person.name,
+            "Done": whole(person.judgments),
+            "Sec": decimal(person.median_seconds, 0),
+            **(jury.habits(report, person) if report.is_pairwise else {}),
+        }
+        for person in report.verifiers
+    ]
+    return Table.of("Work", rows, jury.habits_note(report))
+
+
+def _about(person: VerifierResult) -> str:
+    checks = f"passed {person.checks_passed} of {numbers.count(person.checks, 'attention check')}"
+    told = any("attention check" in reason for reason in person.flags)
+    notes = "; ".join(
+        filter(None, [jury.remarks_on(person), checks * (person.checks and not told)])
+    )
+    return notes and f"{'⚠ ' * bool(person.flags)}{person.name}: {notes}."
+
+
+def _by_aspect(report: Report, result: AspectResult) -> Iterator[Table]:
+    leader, rivals, tallies = jury.leader_by_verifier(report, result)
+    yield Table.of(
+        f"{leader} against {rivals}",
+        ({"Verifier": name, **systems.outcome_counts(tally)} for name, tally in tallies.items()),
+    )
+    if not report.is_pairwise:
+        harshness = [(p.name, jury.harshness(p, result.aspect)) for p in report.verifiers]
+        yield Table.of("Harshness", ({"Verifier": n, "Harshness": cell} for n, cell in harshness))
+        alone = replace(report, aspects=(result,))
+        yield systems.distribution(alone)
+        yield systems.native(alone)
+    between = sorted(result.agreement_between.items(), key=lambda two: -two[1].comparisons)
+    rows = [
+        {
+            "Verifiers": " + ".join(two),
+            "Items": whole(found.comparisons),
+            "Same": share(found.equal and found.equal.value),
+            "α": decimal(found.alpha and found.alpha.value, 2),
+        }
+        for two, found in between
+        if len(between) > 1
+    ]
+    yield Table.of("Agreement between each two", rows).first(_MOST_PAIRS * 2)
+
+
+def metrics(report: Report) -> list[Block]:
+    blocks: list[Block] = [Heading(f"Metrics · {report.campaign.name}")]
+    blocks += paragraph(metric_findings(report))
+    if len(report.systems) > _FEW_SYSTEMS:
+        blocks += shown(brief_scores(report), _MOST_ROWS)
+    else:
+        blocks += shown(metric_tables.scores(report))
+    blocks += _significance(report)
+    for index, result in enumerate(report.aspects):
+        rows = [
+            {
+                "Metric": metric.name,
+                "Sides": share(metric.against_people[index].sides_with_people),
+                "Of": whole(metric.against_people[index].comparisons or None),
+                "τ": decimal(metric.against_people[index].tau, 2),
+            }
+            for metric in report.metrics
+        ]
+        aspect = f" · {result.aspect.name}" if len(report.aspects) > 1 else ""
+        note = "" if result is not report.aspects[-1] else metric_tables.against_people_note(report)
+        blocks += shown(Table.of(f"Siding with people{aspect}", rows, note))
+    return blocks + _signatures(report)
+
+
+def _significance(report: Report) -> list[Block]:
+    """For neighbours in people's ranking, whose order is what a metric might change."""
+    scored = [s for s in report.systems if any(s in metric.scores for metric in report.metrics)]
+    neighbours = list(pairwise(scored))
+    blocks = []
+    for two in neighbours[:_MOST_PAIRS]:
+        lines = [
+            f"{metric.name}: {pair.winner or 'neither'} is ahead, {significance(pair.p_value)}"
+            for metric in report.metrics
+            for pair in metric.pairs
+            if {pair.a, pair.b} == set(two)
+        ]
+        blocks += paragraph(lines, " against ".join(two)) if lines else []
+    return blocks + paragraph(["The downloads test every pair."] * (len(scored) > 2))
+
+
+def _signatures(report: Report) -> list[Block]:
+    notes = dict.fromkeys(note for metric in report.metrics for note in metric.notes)
+    signatures = [f"{m.label}: {m.signature}" for m in report.metrics if m.signature]
+    return paragraph(notes) + (paragraph(signatures, "Signatures") if signatures else [])
+
+
+def work_sheet(report: Report) -> list[Block]:
+    heading = Heading(f"Work sheet · {report.campaign.name}")
+    if not report.verifiers:
+        return [heading, Paragraph(("Nobody has judged yet.",))]
+    table = jury.work_sheet(report)
+    short = {"Verifier": "Verifier", "Judgments": "Done", "Words": "Words", "Active minutes": "Min"}
+    rows = [
+        {short[name]: cell for name, cell in zip(table.header, row, strict=True) if name in short}
+        for row in table.rows
+    ]
+    note = f"Judgments, words and active minutes. {table.note}"
+    return [heading, *shown(Table.of("", rows, note)), *paragraph(map(_about, report.verifiers))]
