@@ -25,7 +25,7 @@ class Settings:
     database: Path = Path("mtjury.db")
     coordinators: frozenset[int] = frozenset()
     min_tap_ms: int = 400
-    card_minutes: float = 30.0
+    card_minutes: float = 10.0
     webhook_url: str = ""  # Empty: polling.
     webhook_listen: tuple[str, int] = ("127.0.0.1", 8080)
     webhook_secret: str = field(default="", repr=False)
@@ -60,6 +60,7 @@ def _url(text: str) -> str:
 def _path(text: str) -> Path:
     if re.search(r"[\x00-\x1f]", text):  # Double quotes turn the \n of C:\new into a line break.
         raise ValueError
+    os.fsencode(text)  # Fails where the locale can't spell it.
     return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111 (Path raises on ~nobody)
 
 
@@ -106,7 +107,7 @@ VARIABLES: dict[str, tuple[str, Callable[[str], Any], str]] = {
         lambda text: int(_matching("[0-9]{1,5}", text)),
         "a whole number of milliseconds, such as 400",
     ),
-    "MTJURY_CARD_MINUTES": ("card_minutes", _minutes, "a number of minutes above 0, such as 30"),
+    "MTJURY_CARD_MINUTES": ("card_minutes", _minutes, "a number of minutes above 0, such as 10"),
     "MTJURY_WEBHOOK_URL": ("webhook_url", _url, "an address such as https://example.org/mtjury"),
     "MTJURY_WEBHOOK_LISTEN": ("webhook_listen", _address, "a host and port: 127.0.0.1:8080"),
     "MTJURY_WEBHOOK_SECRET": (

@@ -141,6 +141,6 @@ def _form(request_data: RequestData) -> aiohttp.FormData | dict[str, str]:
         return request_data.json_parameters
     form = aiohttp.FormData(request_data.json_parameters, quote_fields=False)  # Names stay UTF-8.
     for field, (filename, content, content_type) in request_data.multipart_data.items():
-        name = re.sub(r"[\x00-\x1f\x7f]", " ", filename)
+        name = re.sub(r'[\x00-\x1f\x7f";\\]', "_", filename)  # These would break the header.
         form.add_field(field, content, filename=name, content_type=content_type)
     return form

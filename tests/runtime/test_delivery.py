@@ -62,7 +62,7 @@ async def test_a_card_too_old_to_delete_loses_its_buttons(delivery, standin, coo
 
 async def test_files_go_both_ways(delivery, coordinator):
     await delivery.send_document(coordinator.id, 'sądy "2024"; 50%.csv', b"a,b", "<b>All</b>")
-    assert coordinator.documents[0].name == 'sądy "2024"; 50%.csv'
+    assert coordinator.documents[0].name == "sądy _2024__ 50%.csv"
     assert (coordinator.documents[0].data, coordinator.last.text) == (b"a,b", "All")
     await delivery.send_album(coordinator.id, [(picture(), f"<i>{n}</i>") for n in range(11)])
     assert [m.text for m in coordinator.messages if m.photo] == [str(n) for n in range(11)]
