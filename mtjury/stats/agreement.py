@@ -138,7 +138,7 @@ def _above_chance(disagreement: Floats, by_chance: Floats) -> Floats:
 
 def _sums(by_block: Floats) -> Floats:
     """The real column sums, then each resample's where there is enough to resample."""
-    real = by_block.sum(axis=0, keepdims=True)
+    real: Floats = by_block.sum(axis=0, keepdims=True)
     if len(by_block) < bootstrap.FEWEST_SEGMENTS:
         return real
     return np.concatenate([real, bootstrap.resampled_sums(by_block)])

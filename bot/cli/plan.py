@@ -1,0 +1,107 @@
+"""mtjury plan: the judgments and hours that a campaign will take."""
+
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from mtjury.stats.planning import Assumptions, Plan
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--systems", default=2, help="How many systems are compared.")
+@click.option(
+    "--lead",
+    type=float,
+    help="The expected lead of each system over the next. Pairwise: percent won less percent "
+    "lost. Else in the scale's units, such as 0.2 on 1-5.  [default: 10, or 5% of the scale]",
+)
+@click.option("--protocol", default="pairwise", help="pairwise, rating, post-edit or errors.")
+@click.option(
+    "--goal",
+    type=click.Choice(["rank", "best"], case_sensitive=False),
+    default="rank",
+    help="Settle every pair, or only find the best system.",
+)
+@click.option("--ties", default=30.0, help="Pairwise: the percentage of answers that are ties.")
+@click.option(
+    "--identical",
+    default=0.0,
+    help="Pairwise: the percentage of segments where two systems wrote the same text.",
+)
+@click.option(
+    "--spread",
+    type=float,
+    help="Scores: the standard deviation of two systems' difference on a segment.  "
+    "[default: 27% of the scale]",
+)
+@click.option(
+    "--seconds",
+    type=float,
+    help="The time for one judgment.  [default: 20; errors 45; post-edit 90]",
+)
+@click.option("--verifiers-per-item", type=int, help="[default: one, and two on a tenth]")
+@click.option("--segments", type=int, help="How many the test set has.  [default: enough]")
+@click.option("--margin", default=5.0, help="Points, or percent of the scale, that don't matter.")
+@click.option("--min-segments", default=100, help="No pair stops before so many segments.")
+@click.option("--checks", default=5.0, help="The percentage of items that are attention checks.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def plan(as_json: bool, **options: Any) -> None:
+    """Estimate the judgments and hours that a campaign takes to reach its verdict."""
+    import mtjury
+    from mtjury.protocols import protocol_named
+
+    found = mtjury.plan(**options)
+    if as_json:
+        figures = asdict(found)
+        figures["assumed"]["aspects"] = [aspect.name for aspect in found.assumed.aspects]
+        click.echo(json.dumps({"protocol": options["protocol"], **figures}, indent=2))
+        return
+    lines = [*_assumptions(found.assumed), "", *_table(found), "", *_notes(found)]
+    if not protocol_named(options["protocol"]).stops_early:
+        lines.append("This protocol judges every segment, unless you ask it to stop at a verdict.")
+    click.echo("\n".join(lines))
+
+
+def _assumptions(assumed: "Assumptions") -> list[str]:
+    if assumed.is_pairwise:
+        lead, answers = f"{assumed.lead:g} points", f"{assumed.ties:g}% ties"
+        answers += f", {assumed.identical:g}% identical" if assumed.identical else ""
+    else:
+        scale = assumed.aspects[0].scale
+        lead = f"{assumed.lead:g} on a scale of {scale.low:g}-{scale.high:g}"
+        answers = " and ".join(aspect.name for aspect in assumed.aspects)
+    ahead = f"one ahead by {lead}" if assumed.systems == 2 else f"each ahead of the next by {lead}"
+    goal = "To find the best of" if assumed.goal == "best" else "To compare"
+    jury = assumed.verifiers_per_item or "one, and two on a tenth"
+    return [
+        f"{goal} {assumed.systems} systems, {ahead if assumed.lead else 'all equal'} ({answers}).",
+        f"Verifiers for each item: {jury}. Seconds for each judgment: {assumed.seconds:g}.",
+    ]
+
+
+def _table(found: "Plan") -> list[str]:
+    rows = ("Half need at most", found.median), ("9 in 10 at most", found.ninetieth)
+    return [f"{'':17}{'Judgments':>12}{'Hours':>10}{'Segments':>11}"] + [
+        f"{label:17}{work.judgments:12,}{work.hours:10,.1f}{work.segments:11,}"
+        for label, work in rows
+    ]
+
+
+def _notes(found: "Plan") -> list[str]:
+    assumed, percent = found.assumed, min(99, round(100 * found.chance_of_verdict))
+    notes = ["Hours are those of all verifiers together, attention checks included."]
+    if assumed.segments or percent < 99:
+        limit = f"{assumed.segments:,}" if assumed.segments else "a million"
+        notes.append(f"The chance that {limit} segments settle it is about {percent}%.")
+    if assumed.lead:
+        notes.append("Half the lead takes up to four times the work, so try a smaller one too.")
+    if assumed.is_pairwise and 0 < assumed.ties < 1:
+        notes.append(
+            f"--ties is a percentage: for {assumed.ties:.0%}, give {assumed.ties * 100:g}."
+        )
+    if assumed.is_pairwise and 0 < assumed.lead < 1:
+        notes.append("--lead is in points: for 40% won and 30% lost, give 10.")
+    return notes

@@ -1,0 +1,124 @@
+"""The public functions, which `mtjury` exports. docs/python-api.md is their manual."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from types import MappingProxyType
+
+from mtjury.model import PREFERENCE, Design, Goal, InputError, Pair, pairs_with
+from mtjury.protocols import protocol_named
+from mtjury.stats import planning, ranking, ratings
+from mtjury.stats.agreement import JuryAgreement, jury_agreement
+from mtjury.stats.entries import Entry, entries
+from mtjury.stats.rows import Rows, aspect_on, is_number, judgments_from, preference
+from mtjury.stats.verdict import PairVerdict, pair_verdict
+
+_USUAL_SECONDS = {"pairwise": 20.0, "rating": 20.0, "post-edit": 90.0, "errors": 45.0}
+
+
+def verdict(
+    values: Iterable[float | str], *, margin: float = 5, alpha: float = 0.05, identical: float = 0
+) -> PairVerdict:
+    """The verdict on two systems, looking after every segment.
+
+    Give one value a segment, in a random order that was fixed in advance: "a", "b", "tie", or how
+    far a is ahead from -1 to 1. `identical` is the percentage of the test set that was left out
+    because both systems wrote the same text.
+    """
+    _require("margin", margin, 0, 100)
+    _require("alpha", alpha, 1e-12, 0.5)
+    _require("identical", identical, 0, 100)
+    if isinstance(values, str):
+        raise InputError('Give a list of values, such as ["a", "tie", "b"].')
+    found = []
+    for number, value in enumerate(values, 1):
+        lead = preference(value, f"Value {number}") if isinstance(value, str) else value
+        _require(f"Value {number}", lead, -1, 1)
+        found.append(Entry(number, number, float(lead)))
+    parts = 10**12
+    return pair_verdict(found, Pair("a", "b", alpha, round(identical / 100 * parts), parts), margin)
+
+
+def compare(
+    rows: Rows,
+    *,
+    scale: tuple[float, float] | None = None,
+    lower_is_better: bool = False,
+    margin: float = 5,
+) -> Mapping[tuple[str, str], PairVerdict]:
+    """The verdict on each two systems (a, b), a first by name, from the totals of a table.
+
+    With a scale, the rows are ratings and leads are in its units.
+    """
+    _require("margin", margin, 0, 100)
+    aspect = aspect_on(scale, lower_is_better)
+    judgments = judgments_from(rows, aspect)
+    pairs = pairs_with((), tuple(sorted({name for j in judgments for name in j.systems})))
+    entered = entries(judgments, Design("", (aspect,), pairs=pairs), on_totals=True)
+    unit = 1 if aspect == PREFERENCE else aspect.scale.width / 100
+    found = {}
+    for pair in pairs:
+        result = pair_verdict(entered[pair.a, pair.b, aspect.name], pair, margin)
+        found[pair.a, pair.b] = replace(result, lead=result.lead and result.lead.times(unit))
+    return MappingProxyType(found)
+
+
+def rank(rows: Rows) -> tuple[ranking.RankedSystem, ...]:
+    """The Bradley–Terry ranking of pairwise rows, best first, with rank ranges."""
+    return ranking.ranking(judgments_from(rows, PREFERENCE))
+
+
+def mean_ratings(
+    rows: Rows, *, scale: tuple[float, float], lower_is_better: bool = False
+) -> tuple[ratings.MeanRating, ...]:
+    """Each system's mean rating, best first, with its interval, z-scored mean and rank range."""
+    aspect = aspect_on(scale or (0, 0), lower_is_better)
+    return ratings.mean_ratings(judgments_from(rows, aspect), aspect)
+
+
+def agreement(rows: Rows, *, scale: tuple[float, float] | None = None) -> JuryAgreement:
+    """How far verifiers agree, overall and between each two. With a scale, the rows are ratings."""
+    aspect = aspect_on(scale)
+    found = jury_agreement(judgments_from(rows, aspect), aspect)
+    return replace(found, between=MappingProxyType(found.between))
+
+
+def plan(
+    *,
+    protocol: str = "pairwise",
+    systems: int = 2,
+    lead: float | None = None,
+    ties: float = 30,
+    identical: float = 0,
+    spread: float | None = None,
+    goal: Goal = "rank",
+    verifiers_per_item: int | None = None,
+    segments: int | None = None,
+    seconds: float | None = None,
+    margin: float = 5,
+    min_segments: int = 100,
+    checks: float = 5,
+) -> planning.Plan:
+    """The work that a campaign takes if it stops at its verdict. `mtjury plan` shows the same."""
+    aspects = protocol_named(protocol).aspects
+    usual_lead = 10.0 if aspects == (PREFERENCE,) else aspects[0].scale.width / 20
+    assumed = planning.Assumptions(
+        aspects=aspects,
+        seconds=_USUAL_SECONDS.get(protocol, 30.0) if seconds is None else seconds,
+        systems=systems,
+        lead=usual_lead if lead is None else lead,
+        ties=ties,
+        identical=identical,
+        spread=spread,
+        goal=goal,
+        verifiers_per_item=verifiers_per_item,
+        segments=segments,
+        margin=margin,
+        min_segments=min_segments,
+        checks=checks,
+    )
+    return planning.plan(assumed)
+
+
+def _require(name: str, value: float, low: float, high: float) -> None:
+    if not (is_number(value) and low <= value <= high):
+        raise InputError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}.")
