@@ -46,6 +46,7 @@ class Scene:
     offers: Sequence[Offer] = ()
     note: str = ""
     sample: File | None = field(default=None, repr=False)  # A table to try /new with.
+    finished: str = ""  # A campaign whose report is worth reading.
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +147,7 @@ class _Page:
             "revision": self._revision,
             "username": self._standin.username,
             "note": self._scene.note,
+            "finished": self._scene.finished,
             "offers": self._scene.offers,
             "sample": sample and sample.as_json(),
             "people": [self._describe(person) for person in people],

@@ -116,9 +116,8 @@ function setUpGuide() {
       ),
     ),
   );
-  for (const button of document.querySelectorAll("[data-command]")) {
-    button.onclick = () => sayAs(0, button.dataset.command);
-  }
+  byId("read-report").onclick = () => sayAs(0, `/report ${state.finished}`);
+  byId("manage").onclick = () => sayAs(0, "/campaigns");
   byId("send-sample").hidden = !state.sample;
   byId("send-sample").onclick = async () => {
     const { file_id, file_name } = state.sample;

@@ -58,6 +58,13 @@ function restoreFocus() {
   (keys.find((key) => key.textContent === lostKey.label) ?? keys[0]).focus({ preventScroll: true });
 }
 
+// When the composer grows, the end of the chat stays in view.
+let lastHeight = 0;
+new ResizeObserver(() => {
+  log.scrollTop += Math.max(0, lastHeight - log.clientHeight);
+  lastHeight = log.clientHeight;
+}).observe(log);
+
 log.addEventListener("keydown", (event) => {
   const key = event.target.closest(".key");
   if (!key) return;

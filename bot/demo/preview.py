@@ -1,0 +1,34 @@
+"""A copy of someone's own campaigns, cut off from the real people in them."""
+
+import time
+from pathlib import Path
+
+from bot.usecases import access
+from bot.usecases.course import Course
+from mtjury.model import InputError
+from storage import campaigns, cards, members, people, turns
+from storage.backups import copy_database
+from storage.database import open_database, transaction
+
+NOTE = "This is a copy of your campaigns. Nothing done here changes them or reaches anyone."
+
+
+def copy_campaigns(original: Path, copy: Path) -> None:
+    nothing = f"There are no campaigns in {original}. Make one with `mtjury new`."
+    if not original.is_file():
+        raise InputError(nothing)
+    copy_database(original, copy)
+    with open_database(copy) as db, transaction(db):
+        if not (every := campaigns.every(db)):
+            raise InputError(nothing)
+        # The real links must not turn up in the demo, whose bot has another name.
+        access.revoke(db, None)
+        for campaign in every:
+            access.revoke(db, campaign.id)
+            Course(db, campaign, time.time()).release(turns.open_ones(db, campaign.id))
+            for coordinator in people.coordinators(db, campaign.id):
+                people.erase(db, coordinator.id)
+            for member in members.of_campaign(db, campaign.id):
+                cards.remove(db, member.id)
+                if member.person_id:
+                    people.erase(db, member.person_id)  # Their name and judgments stay.

@@ -1,0 +1,54 @@
+from collections import Counter
+
+import pytest
+
+from bot.demo import preview, samples
+from bot.usecases import access
+from mtjury.model import InputError
+from mtjury.reports import text
+from mtjury.reports.build import build_report
+from storage import campaigns, invitations, members, notices, people
+from storage.database import open_database, transaction
+from storage.study import load_study
+
+
+@pytest.fixture
+def database(tmp_path):
+    samples.add_samples(tmp_path / "samples.db")
+    return tmp_path / "samples.db"
+
+
+def test_each_protocol_runs_and_one_campaign_has_its_verdict(database):
+    with open_database(database) as db:
+        running = Counter(campaign.design.protocol for campaign in campaigns.running(db))
+        study = load_study(db, campaigns.named(db, samples.FINISHED))
+    assert running == {"pairwise": 1, "rating": 1, "post-edit": 1, "errors": 1}
+    assert study.campaign.status == "finished"
+    assert all("model-labelled" in verifier.name for verifier in study.verifiers)
+    summary = text.as_plain(text.summary(build_report(study)))
+    assert "People prefer llm to statistical" in summary
+    assert "BLEU" in summary and "disagree" in summary
+
+
+def test_a_copy_keeps_the_judgments_and_nobody_to_write_to(database, tmp_path):
+    with open_database(database) as db, transaction(db):
+        access.prepare(db, "real_bot", frozenset({7}))
+        campaign = campaigns.named(db, "sample-rating")
+        access.redeem(db, access.invite(db, campaign.id).code, 8, "Verifier 3", "pl")
+        assert notices.next_for_each_person(db)
+    original = database.read_bytes()
+
+    preview.copy_campaigns(database, tmp_path / "copy.db")
+
+    assert database.read_bytes() == original
+    with open_database(tmp_path / "copy.db") as db:
+        assert (people.with_id(db, 7), people.with_id(db, 8)) == (None, None)
+        assert notices.next_for_each_person(db) == invitations.valid(db, campaign.id, 0) == []
+        assert [member.name for member in members.of_campaign(db, campaign.id)] == ["Verifier 3"]
+        assert len(load_study(db, campaigns.named(db, samples.FINISHED)).judgments) == 60
+
+
+def test_there_must_be_something_to_copy(tmp_path):
+    with pytest.raises(InputError, match="no campaigns"):
+        preview.copy_campaigns(tmp_path / "missing.db", tmp_path / "copy.db")
+    assert list(tmp_path.iterdir()) == []
