@@ -1,6 +1,7 @@
 """Intervals and paired tests from resampled segments, as sacrebleu's --paired-bs makes them."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,7 +9,9 @@ from mtjury.metrics.formulas import Floats
 
 RESAMPLES = 1000
 SEED = 12345  # sacrebleu's, so that both draw the same segments.
-_DRAWS_AT_ONCE = 2_000_000
+# One tile of the product. It is small enough for BLAS to start no threads, which wait for each
+# other on a busy machine and then take many times as long. It bounds the memory, too.
+_DRAWS, _SEGMENTS, _COLUMNS = 25, 256, 32
 
 
 def resampled_sums(tables: Sequence[Floats]) -> list[Floats]:
@@ -16,24 +19,32 @@ def resampled_sums(tables: Sequence[Floats]) -> list[Floats]:
 
     Tables of the same length get the same draws: that is what pairs the systems.
     """
-    sums = [np.empty((RESAMPLES, table.shape[1])) for table in tables]
+    sums: dict[int, Floats] = {}
     for segments in {len(table) for table in tables}:
-        for resamples, times_drawn in _draws(segments):
-            for table, table_sums in zip(tables, sums, strict=True):
-                if len(table) == segments:
-                    table_sums[resamples] = times_drawn @ table
-    return sums
+        alike = {place: table for place, table in enumerate(tables) if len(table) == segments}
+        products = _resample(list(alike.values()))
+        ends = np.cumsum([table.shape[1] for table in alike.values()])
+        sums.update(zip(alike, np.hsplit(products, ends)[:-1], strict=True))
+    return [sums[place] for place in range(len(tables))]
 
 
-def _draws(segments: int) -> Iterator[tuple[slice, Floats]]:
-    """How often each segment is drawn, for a few resamples at a time to bound the memory."""
+def _resample(tables: Sequence[Floats]) -> Floats:
+    """The sums of all columns, side by side and padded: times drawn × table, tile by tile."""
+    segments, columns = len(tables[0]), sum(table.shape[1] for table in tables)
+    down, across = math.ceil(segments / _SEGMENTS), math.ceil(columns / _COLUMNS)
+    padded = np.zeros((down * _SEGMENTS, across * _COLUMNS))
+    np.concatenate(tables, axis=1, out=padded[:segments, :columns])
+    tiles = padded.reshape(down, _SEGMENTS, across, _COLUMNS).swapaxes(1, 2)
+
     rng = np.random.default_rng(SEED)
-    batch = np.empty((min(RESAMPLES, _DRAWS_AT_ONCE // segments + 1), segments))
-    for first in range(0, RESAMPLES, len(batch)):
-        times_drawn = batch[: RESAMPLES - first]
-        for row in times_drawn:
-            row[:] = np.bincount(rng.integers(segments, size=segments), minlength=segments)
-        yield slice(first, first + len(times_drawn)), times_drawn
+    times_drawn = np.empty((down, 1, _DRAWS, _SEGMENTS))
+    sums = []
+    for _ in range(RESAMPLES // _DRAWS):
+        for draw in range(_DRAWS):
+            times = np.bincount(rng.integers(segments, size=segments), minlength=len(padded))
+            times_drawn[:, 0, draw] = times.reshape(down, _SEGMENTS)
+        sums.append(np.hstack((times_drawn @ tiles).sum(axis=0)))
+    return np.vstack(sums)
 
 
 def interval(scores: Floats) -> tuple[float, float]:

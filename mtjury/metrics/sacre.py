@@ -75,6 +75,14 @@ def bleu_tokens(text: str, tokeniser: str) -> list[str]:
     return _bleu(tokeniser)._preprocess_segment(text).split()
 
 
+def forget_texts(tokeniser: str, script: Script) -> None:
+    """Empty the tokenisers' caches, which would grow past 100 MB with texts that never return."""
+    bleu = _bleu(tokeniser).tokenizer
+    stages: list[Any] = [bleu, getattr(bleu, "_post_tokenizer", bleu), _ter(script).tokenizer]
+    for stage in stages:
+        type(stage).__call__.cache_clear()
+
+
 def chrf_score(statistics: list[int]) -> float:
     return _chrf()._compute_f_score(statistics)
 

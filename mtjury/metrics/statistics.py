@@ -28,8 +28,10 @@ def translation_statistics(
     present = [reference for reference in references if reference.strip()]
     if not present:
         return [b""] * len(translations)
-    prepared = References(read_scoring(scoring), present, ter.MOST_WORDS)
+    settings = read_scoring(scoring)
+    prepared = References(settings, present, ter.MOST_WORDS)
     packed = {text: _PACKED.pack(*prepared.count(text)) for text in set(translations)}
+    sacre.forget_texts(settings.tokeniser, settings.script)
     return [packed[text] for text in translations]
 
 

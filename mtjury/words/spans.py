@@ -13,8 +13,10 @@ UNSPACED = (
     r"\p{sc=Tibetan}\u3001-\u303f\u30fb\u30fc\uff01-\uff0f\uff1a-\uff1f\uff61-\uff65\uff70]"
     r"--[\p{M}\p{GCB=SpacingMark}]]"
 )
-_WHITE_SPACE = r"\s\x1c-\x1f"  # All that str.split parts words at.
-_WORD = regex.compile(rf"[^{_WHITE_SPACE}{UNSPACED}]+|(?={UNSPACED})\X\p{{M}}*", regex.VERSION1)
+_SPACED = rf"[^\s\x1c-\x1f{UNSPACED}]"  # With those four, white space is what str.split takes.
+# A few Burmese vowel signs are graphemes of their own, yet never stand alone.
+_CHARACTER = rf"(?={UNSPACED})\X(?:(?=\p{{M}})\X)*"
+_WORD = regex.compile(rf"{_SPACED}*(?={_SPACED})\X|{_CHARACTER}", regex.VERSION1)
 
 
 def word_spans(text: str) -> list[Span]:
