@@ -1,0 +1,127 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
+
+from bot.chat.score_reply import Pasted, parse_pasted, score_messages
+from mtjury.locale import Translator
+from mtjury.metrics import score_sentence
+
+
+@pytest.mark.parametrize(
+    ("translation", "reference"),
+    [
+        ("Translation:", "Reference:"),
+        ("HYP:", "REF1:"),
+        ("mt =", "ref. 2 ="),
+        ("Candidate -", "Reference A –"),
+        ("**Translation:**", "**Reference**:"),
+        ("1. Machine translation:", "2. Human translation:"),
+        ("- hypothesis\t", "- refB\t"),
+        ("MT output:\n", "Reference (1):\n"),
+        ("Tłumaczenie:", "Wzorzec:"),
+        ("tlumaczenie:", "referencja :"),
+        ("ÜBERSETZUNG:", "Referenzübersetzung:"),
+        ("Traduccion:", "Traducción de referencia:"),
+        ("Перевод:", "ЭТАЛОН:"),
+        ("Переклад —", "Еталон："),
+    ],
+)
+def test_labels_in_any_order(translation, reference):
+    lines = [f"{translation} one: two", f"{reference} three"]
+    for order in (lines, lines[::-1]):
+        assert parse_pasted("\n".join(order)) == Pasted("one: two", ("three",))
+
+
+@pytest.mark.parametrize(
+    ("text", "translation", "references"),
+    [
+        ("", "", ()),
+        ("a", "a", ()),
+        (" a \r\n\r\nb\r\nc\n", "a", ("b", "c")),
+        ("Ref: b\nRef: c", "", ("b", "c")),
+        ("References:\nb\nc\nTranslation:\na", "a", ("b", "c")),
+        ("Translation: a", "a", ()),
+        ("Translation: a\nb\nc", "a", ("b", "c")),
+        ("b\nTranslation:\na", "a", ("b",)),
+        ("a\nReference: b\nc", "a", ("b", "c")),
+        ("Reference: b\na", "a", ("b",)),
+        ("Reference:\nb\n\na", "a", ("b",)),
+        ("Ref 1: b\nMT: a\nRef 2: c", "a", ("b", "c")),
+        ("Source: s\nMT: a\nRef: b", "a", ("b",)),
+        ("Source: s\na\nb", "a", ("b",)),
+        ("Source: s\na\nRef: b", "a", ("b",)),
+        ("Please score this\nMT: a\nRef: b", "a", ("b",)),
+        ("MT: a\nb\nRef: c\nd", "a b", ("c d",)),
+        ("MT: a Reference: b", "a", ("b",)),
+        ("ref: b | hyp: a", "a", ("b",)),
+        ("MT: see reference: b\nRef: c", "see reference: b", ("c",)),
+        ("Note: a\nNote: b", "Note: a", ("Note: b",)),
+        ("System: ready\nSystem: done", "System: ready", ("System: done",)),
+        ("Source: Reuters", "Source: Reuters", ()),
+        ("Reference books help\nHuman-made lakes", "Reference books help", ("Human-made lakes",)),
+    ],
+)
+def test_which_is_which(text, translation, references):
+    assert parse_pasted(text) == Pasted(translation, references)
+
+
+def messages(translation, *references):
+    return score_messages(score_sentence(translation, references), Translator())
+
+
+def shown(message):
+    """The text and the number of entities. It fails on anything but well-formed markup."""
+    root = etree.fromstring(f"<m>{message}</m>")
+    assert {element.tag for element in root.iterdescendants()} <= {"b", "i"}
+    return "".join(root.itertext()), len(list(root.iterdescendants()))
+
+
+def test_the_closest_of_several_references_is_named():
+    (message,) = messages("a b c", "x y z", "a b c")
+    assert "<i>Reference 2</i>\na b c" in message
+    assert "WER 0/3 = 0.00</b>\nAgainst reference 2, the closest.\nNo edits" in message
+
+
+@given(
+    st.text('ab <>&{}";/', min_size=1).filter(str.strip), st.sampled_from(["<unk> a", "&lt; {old}"])
+)
+def test_text_stays_text(translation, reference):
+    (message,) = messages(translation, reference)
+    assert f"\n{translation.strip()}\n\nReference\n{reference}\n" in shown(message)[0]
+
+
+def test_a_word_is_marked_no_more_often_than_it_counts():
+    assert "the the <b>the cat</b>" in messages("the the the cat", "the cat sat")[0]
+
+
+def test_fragments_are_found_past_entities_and_punctuation():
+    score = score_sentence('&quot;Go, now&quot; he said "no"', ['"Go, now" she said yes'])
+    assert [score.translation[start:end] for start, end in score.fragments] == ["Go, now", "said"]
+
+
+def test_a_long_reply_keeps_within_telegrams_limits_and_marks_only_what_matches():
+    translation = " ".join(f"same{n} 😀{n}" for n in range(240))
+    reference = " ".join(f"same{n} other" for n in range(240))
+    sent = messages(translation, reference)
+    for text, entities in map(shown, sent):
+        assert len(text.encode("utf-16-le")) <= 2 * 4096
+        assert entities <= 100
+    bold = re.findall("<b>(same.*?)</b>", "".join(sent))
+    assert bold == [f"same{n}" for n in range(240)]
+    assert "… and 200 more edits" in "".join(sent)
+
+
+def test_every_word_of_ours_goes_through_the_translator():
+    class Blanking(Translator):
+        def gettext(self, message):
+            return "".join(re.findall(r"{\w+}", message))
+
+        def ngettext(self, singular, plural, count):
+            return self.gettext(plural)
+
+    for texts in (("1 2 . " * 200, ["1 3.", "4"]), ("", ["1"]), ("1", ["1"]), ("กข", ["กค"])):
+        text = " ".join(shown(m)[0] for m in score_messages(score_sentence(*texts), Blanking()))
+        assert set(re.findall("[A-Za-z]+", text)) <= {"BLEU", "chrF", "TER", "WER"}
