@@ -56,9 +56,12 @@ def more_segments(values: Floats, counts: Floats, alpha: float, margin: float) -
     doubt = max(0, 20 - seen) / 20
     values, counts = np.append(values, [-1, 1]), np.append(counts, [doubt, doubt])
     course = Course(values, counts / counts.sum(), alpha, margin, seen)
-    plausible = course.mean + course.spread / sqrt(counts.sum()) * np.linspace(-1.3, 1.3, 5)
+    error = course.spread / sqrt(counts.sum())
+    plausible = course.mean + error * np.linspace(-1.3, 1.3, 5)
     # A lead of half the margin is as slow to tell from zero as from the margin.
-    hardest = np.clip(np.copysign(margin / 2, course.mean), plausible[0], plausible[-1])
+    hardest = np.clip(
+        np.copysign(margin / 2, course.mean), course.mean - 2 * error, course.mean + 2 * error
+    )
     runs = np.sort([course.segments_needed(m, _PATHS, total) for m in (*plausible, hardest)])
     low = np.sort(runs[:-1], axis=None)[runs[:-1].size // 10]
     high = runs[:, _PATHS * 85 // 100].max()

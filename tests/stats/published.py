@@ -38,3 +38,13 @@ def mttt(data):
         )
         for r in rows(data / "mttt_fa-en" / "ratings.csv")
     ]
+
+
+# By true win, tie and loss: medians from an independent simulation with one verifier.
+SEGMENTS_TO_A_VERDICT = {
+    (50, 30, 20): 66,
+    (45, 30, 25): 147,
+    (40, 30, 30): 577,
+    (38, 30, 32): 1579,
+    (35, 30, 35): 3712,
+}
