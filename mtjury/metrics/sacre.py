@@ -80,7 +80,7 @@ def forget_texts(tokeniser: str, script: Script) -> None:
     bleu = _bleu(tokeniser).tokenizer
     stages: list[Any] = [bleu, getattr(bleu, "_post_tokenizer", bleu), _ter(script).tokenizer]
     for stage in stages:
-        type(stage).__call__.cache_clear()
+        stage.__call__.cache_clear()
 
 
 def chrf_score(statistics: list[int]) -> float:
