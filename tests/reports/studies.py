@@ -78,6 +78,30 @@ def with_status(study, status):
     return replace(study, campaign=replace(study.campaign, status=status))
 
 
+def picks(preferences, people=("V1",), **rest):
+    """Systems x and y, a segment for each preference, with the people taking turns."""
+    judgments = [
+        Judgment(n, people[n % len(people)], ("x", "y"), {"preference": preference}, n)
+        for n, preference in enumerate(preferences, 1)
+    ]
+    return study_of(design_of("pairwise", "xy"), judgments, **rest)
+
+
+def rated(scores, aspect=ASPECTS["rating"][1], **rest):
+    """One verifier's scores, by system: one for each segment."""
+    judgments = [
+        Judgment(n, "V1", (system,), {aspect.name: score}, n)
+        for system, own in scores.items()
+        for n, score in enumerate(own, 1)
+    ]
+    return study_of(design_of("rating", scores, (aspect,)), judgments, **rest)
+
+
+def figures(report):
+    """A report without the study that it was made from."""
+    return replace(report, study=None)
+
+
 def made_up_texts(qualities, segments, rng, *, references=True, reference=None):
     """Each system keeps a word of the reference with a chance that is its quality."""
     rows, translations = [], {name: [] for name in qualities}

@@ -1,5 +1,8 @@
 """From a Study to its Report. The statistics come from mtjury.stats and mtjury.metrics."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from statistics import fmean
 
 from mtjury.model import Judgment, Study
@@ -8,17 +11,33 @@ from mtjury.reports.build.aspects import aspect_results
 from mtjury.reports.build.jury import verifier_results
 from mtjury.reports.report import AspectResult, Coverage, Report
 from mtjury.stats.entries import entries
+from mtjury.stats.ratings import scores_of
 from mtjury.stats.taste import splits
 
 
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A report makes no cycles, and each search for them would walk the whole study again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_no_garbage_collection()
 def build_report(study: Study) -> Report:
     design = study.campaign.design
     judgments = sorted(study.counted_judgments(), key=_canonical)
     in_verdict = entries(judgments, design)
-    in_all = entries(judgments, design, on_totals=True)
-    aspects = aspect_results(study, judgments, in_verdict, in_all)
+    in_all = in_verdict if _all_entered(judgments) else entries(judgments, design, on_totals=True)
+    rated = () if design.is_pairwise else design.aspects
+    scores = {aspect.name: scores_of(judgments, aspect) for aspect in rated}
+    aspects = aspect_results(study, judgments, scores, in_verdict, in_all)
     systems = _best_first(aspects)
-    rows = segments.rows(study, judgments)
+    rows = segments.rows(study, judgments, scores)
     words = segments.source_words(study)
     state, awaited = metrics.state(study)
     entered = {entry.segment for found in in_verdict.values() for entry in found}
@@ -53,6 +72,12 @@ def _canonical(judgment: Judgment) -> tuple[object, ...]:
         sorted(judgment.measures.items()),
         judgment.comment,
     )
+
+
+def _all_entered(judgments: list[Judgment]) -> bool:
+    """Whether each segment entered the verdict whole, so that its values are also its totals."""
+    orders = {judgment.segment: judgment.order for judgment in judgments}
+    return all(j.order is not None and j.order == orders[j.segment] for j in judgments)
 
 
 def _best_first(aspects: tuple[AspectResult, ...]) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from mtjury.reports.report import AspectResult, Look, PairResult, Standing, Tall
 from mtjury.stats.agreement import jury_agreement
 from mtjury.stats.entries import Entry, Key, mean
 from mtjury.stats.ranking import ranking
-from mtjury.stats.ratings import Score, mean_ratings, scores_of, segment_means
+from mtjury.stats.ratings import MeanRating, Score, mean_ratings, segment_means
 from mtjury.stats.verdict import history, pair_verdict
 
 Entries = Mapping[Key, Sequence[Entry]]
@@ -22,19 +22,29 @@ _BANDS = 5
 
 
 def aspect_results(
-    study: Study, judgments: list[Judgment], in_verdict: Entries, in_all: Entries
+    study: Study,
+    judgments: list[Judgment],
+    scores: Mapping[str, list[Score]],
+    in_verdict: Entries,
+    in_all: Entries,
 ) -> tuple[AspectResult, ...]:
     design = study.campaign.design
     found = []
     for aspect in design.aspects:
-        pairs = _pair_results(design, aspect, judgments, in_verdict, in_all)
+        given = scores.get(aspect.name, [])
+        counter = (
+            Preferences(judgments)
+            if design.is_pairwise
+            else Scores(given, aspect, design.system_names)
+        )
+        pairs = _pair_results(design, aspect, counter, in_verdict, in_all)
         standings = _unranked(design, pairs)
         bins: tuple[str, ...] = ()
         if design.is_pairwise:
             standings |= _by_strength(standings, judgments)
         else:
-            bins, borders = _bins(aspect, scores_of(judgments, aspect))
-            standings |= _by_mean(standings, study, judgments, aspect, borders)
+            bins, borders = _bins(aspect, given)
+            standings |= _by_mean(standings, study, mean_ratings(judgments, aspect), given, borders)
         agreement = jury_agreement(judgments, aspect)
         result = AspectResult(
             aspect, _best_first(standings), pairs, bins, agreement.overall, agreement.between
@@ -49,13 +59,12 @@ def _units(aspect: Aspect) -> float:
 
 
 def _pair_results(
-    design: Design, aspect: Aspect, judgments: list[Judgment], in_verdict: Entries, in_all: Entries
+    design: Design,
+    aspect: Aspect,
+    counter: Preferences | Scores,
+    in_verdict: Entries,
+    in_all: Entries,
 ) -> tuple[PairResult, ...]:
-    counter = (
-        Preferences(judgments)
-        if design.is_pairwise
-        else Scores(judgments, aspect, design.system_names)
-    )
     units = _units(aspect)
 
     def result_of(pair: Pair) -> PairResult:
@@ -141,11 +150,10 @@ def _by_strength(standings: dict[str, Standing], judgments: list[Judgment]) -> d
 def _by_mean(
     standings: dict[str, Standing],
     study: Study,
-    judgments: list[Judgment],
-    aspect: Aspect,
+    ratings: Sequence[MeanRating],
+    scores: list[Score],
     borders: list[float],
 ) -> dict[str, Standing]:
-    scores = scores_of(judgments, aspect)
     binned = Counter((score.system, bisect_right(borders, score.score)) for score in scores)
     native = {verifier.name: verifier.native for verifier in study.verifiers}
     natives, others = (
@@ -165,7 +173,7 @@ def _by_mean(
             native_mean=natives.get(rating.system),
             non_native_mean=others.get(rating.system),
         )
-        for rating in mean_ratings(judgments, aspect)
+        for rating in ratings
     }
 
 

@@ -8,20 +8,22 @@ from mtjury.model import PREFERENCE, Design, Judgment, Remark, Segment, Study
 from mtjury.reports.build.tallies import tally_of
 from mtjury.reports.report import Comment, SegmentRow, Slice
 from mtjury.stats.entries import mean
-from mtjury.stats.ratings import scores_of, segment_means
+from mtjury.stats.ratings import Score, segment_means
 from mtjury.words import count_words
 
 _LENGTHS = (10, 20, 30, 50, 100)  # The most words in each band but the last.
 _MOST_DOMAINS = 30
 
 
-def rows(study: Study, judgments: list[Judgment]) -> tuple[SegmentRow, ...]:
+def rows(
+    study: Study, judgments: list[Judgment], given: Mapping[str, list[Score]]
+) -> tuple[SegmentRow, ...]:
     design, texts = study.campaign.design, study.texts
     own: dict[int, list[Judgment]] = defaultdict(list)
     for judgment in judgments:
         own[judgment.segment].append(judgment)
     scores: dict[int, dict[str, dict[str, float]]] = defaultdict(dict)
-    for aspect, system, number, score in _segment_scores(design, judgments, own):
+    for aspect, system, number, score in _segment_scores(design, given, own):
         scores[number].setdefault(aspect, {})[system] = score
     found = {number: (Segment(number), dict[str, str]()) for number in own}
     for index, segment in enumerate(texts.segments):
@@ -35,17 +37,16 @@ def rows(study: Study, judgments: list[Judgment]) -> tuple[SegmentRow, ...]:
 
 
 def _segment_scores(
-    design: Design, judgments: list[Judgment], own: Mapping[int, list[Judgment]]
+    design: Design, scores: Mapping[str, list[Score]], own: Mapping[int, list[Judgment]]
 ) -> Iterator[tuple[str, str, int, float]]:
     if design.is_pairwise:
         for segment, given in own.items():
             for system, leads in _leads(given).items():
                 yield PREFERENCE.name, system, segment, mean(leads) + 0.0
-        return
-    for aspect in design.aspects:
-        for system, means in segment_means(scores_of(judgments, aspect)).items():
+    for aspect, rated in scores.items():
+        for system, means in segment_means(rated).items():
             for segment, score in means.items():
-                yield aspect.name, system, segment, score
+                yield aspect, system, segment, score
 
 
 def _leads(judgments: Iterable[Judgment]) -> dict[str, list[float]]:

@@ -8,7 +8,7 @@ import numpy as np
 from mtjury.model import PREFERENCE, Aspect, Judgment, Pair
 from mtjury.reports.report import Tally
 from mtjury.stats.entries import Entry, mean
-from mtjury.stats.ratings import scores_of
+from mtjury.stats.ratings import Score
 
 _LEVEL = 1e-9  # Means of the same scores may differ in their last bits.
 
@@ -42,9 +42,9 @@ class Scores:
     Where nobody scored both systems, as in some imported tables, the segment's means are.
     """
 
-    def __init__(self, judgments: Iterable[Judgment], aspect: Aspect, systems: Sequence[str]):
+    def __init__(self, scores: Iterable[Score], aspect: Aspect, systems: Sequence[str]) -> None:
         given: dict[tuple[str, int], dict[str, list[float]]] = defaultdict(dict)
-        for segment, verifier, system, score in scores_of(judgments, aspect):
+        for segment, verifier, system, score in scores:
             given[verifier, segment].setdefault(system, []).append(score)
         self._sign = -1 if aspect.scale.lower_is_better else 1
         self._names = sorted({verifier for verifier, _ in given})
@@ -52,8 +52,8 @@ class Scores:
         self._verifiers = np.array([place[verifier] for verifier, _ in given], dtype=np.intp)
         self._segments = np.array([segment for _, segment in given], dtype=np.intp)
         self._scores = {system: np.full(len(given), np.nan) for system in systems}
-        for row, scores in enumerate(given.values()):
-            for system, own in scores.items():
+        for row, by_system in enumerate(given.values()):
+            for system, own in by_system.items():
                 self._scores[system][row] = mean(own)
 
     def tallies(self, pair: Pair, compared: Sequence[Entry]) -> tuple[Tally, dict[str, Tally]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Self
 
 from mtjury.reports.report import Estimate
@@ -40,6 +41,12 @@ class Table:
 
     def is_numeric(self, column: int) -> bool:
         return any(row[column].value is not None for row in self.rows)
+
+    def without(self, *headings: str) -> Self:
+        """For where room is short: fewer columns, and no note."""
+        kept = [heading not in headings for heading in self.header]
+        rows = tuple(tuple(compress(row, kept)) for row in self.rows)
+        return replace(self, header=tuple(compress(self.header, kept)), rows=rows, note="")
 
     def first(self, most: int) -> Self:
         if len(self.rows) <= most:

@@ -28,10 +28,15 @@ def summary(report: Report) -> list[Block]:
     blocks = _answer(report)
     few = len(report.systems) <= _FEW_SYSTEMS
     for result in report.aspects if few else report.aspects[:2]:
-        blocks += shown(standings(report, result), _MOST_ROWS)
+        if len(report.systems) > 1:
+            blocks += shown(standings(report, result), _MOST_ROWS)
+        if len(report.systems) <= 2:
+            spread = systems.distribution(replace(report, aspects=(result,)))
+            aspect = _on(report, result)
+            blocks += shown(replace(spread, title=spread.title + aspect, note=""))
     if few:
-        blocks += shown(replace(systems.post_editing(report), note=""))
-        blocks += shown(replace(systems.errors(report), note=""))
+        blocks += shown(systems.post_editing(report).without("Post-edits", "Per word"))
+        blocks += shown(systems.errors(report).without("Missing"))
         blocks += shown(brief_scores(report))
     blocks += paragraph([*metric_findings(report), *agreement_lines(report, brief=True)])
     blocks += paragraph(progress(report))
@@ -56,6 +61,11 @@ def everything(report: Report) -> list[Block]:
 
 def _answer(report: Report) -> list[Block]:
     return [Heading(title(report)), *(Paragraph(f.details, f.headline) for f in findings(report))]
+
+
+def _on(report: Report, result: AspectResult) -> str:
+    """What a title needs added where there are several aspects."""
+    return f" · {result.aspect.name}" if len(report.aspects) > 1 else ""
 
 
 def _caveats(lines: list[str]) -> list[Block]:
@@ -109,7 +119,7 @@ def verifiers(report: Report) -> list[Block]:
     blocks += paragraph(filter(None, map(_about, report.verifiers)))
     for result in report.aspects:
         for table in _by_aspect(report, result):
-            aspect = f" · {result.aspect.name}" if len(report.aspects) > 1 else ""
+            aspect = _on(report, result)
             blocks += shown(replace(table, title=table.title + aspect), _MOST_ROWS)
     return blocks
 
@@ -180,7 +190,7 @@ def metrics(report: Report) -> list[Block]:
             }
             for metric in report.metrics
         ]
-        aspect = f" · {result.aspect.name}" if len(report.aspects) > 1 else ""
+        aspect = _on(report, result)
         note = "" if result is not report.aspects[-1] else metric_tables.against_people_note(report)
         blocks += shown(Table.of(f"Siding with people{aspect}", rows, note))
     return blocks + _signatures(report)

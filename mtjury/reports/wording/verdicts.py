@@ -204,8 +204,9 @@ def _league_headline(report: Report, result: AspectResult, verdicts: Counter[str
         return f"No single winner{yet}: each of the {size} {systems} lost to another."
     if _leads_unbeaten(result):
         beaten = len({s.system for s in result.contenders} & {*result.contenders[0].beats})
+        among = " among the machines" * (size < len(result.standings))
         return (
-            f"{unbeaten[0]} ranks first and is unbeaten, but has{' so far' * bool(yet)} "
+            f"{unbeaten[0]} ranks first{among} and is unbeaten, but has{' so far' * bool(yet)} "
             f"beaten only {beaten} of its {size - 1} rivals directly."
         )
     if len(unbeaten) == 1:
@@ -254,7 +255,7 @@ def _against_the_human(report: Report, result: AspectResult) -> list[str]:
     pair = _from_the_leader(pair)
     assert pair.lead
     lead = f"Lead {points(pair.lead.value, pair.aspect)}{_between(pair)}"
-    return [f"The yardstick: {_pair_headline(report, pair)} {lead}"]
+    return [f"The yardstick: {_pair_headline(report, pair)} {lead}."]
 
 
 def named(report: Report, system: str) -> str:

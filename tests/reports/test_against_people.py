@@ -1,0 +1,83 @@
+from dataclasses import replace
+
+import pytest
+from scipy.stats import kendalltau
+
+from mtjury.model import OutsideScores, Segment, Texts
+from mtjury.reports.build import build_report
+from mtjury.reports.report import Clash
+from mtjury.reports.wording.metrics import metric_findings
+from tests.reports.studies import eventful, picks, rated, synthetic
+
+
+def with_scores(lower_is_better=False, **by_system):
+    size = len(next(iter(by_system.values())))
+    outside = tuple(
+        OutsideScores("QE", system, dict(enumerate(scores, 1)), lower_is_better)
+        for system, scores in by_system.items()
+    )
+    segments = tuple(Segment(n, "source") for n in range(1, size + 1))
+    return Texts(segments, {name: (name,) * size for name in by_system}, outside_scores=outside)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_siding_leaves_out_peoples_ties_and_counts_the_metrics_as_half(sign):
+    texts = with_scores(
+        sign < 0, x=[sign * s for s in (5, 5, 1, 9, 0)], y=[sign * 3] * 3 + [sign * 9, 0]
+    )
+    (metric,) = build_report(picks([1, 0, 1, -1, 0], texts=texts)).metrics
+    (versus,) = metric.against_people
+    assert (versus.sides_with_people, versus.comparisons) == (1.5 / 3, 3)
+    assert versus.clashes == (Clash(3, "x", "y", 2),)
+
+
+def test_a_metric_whose_winner_is_not_the_peoples_is_called_out():
+    lines = metric_findings(build_report(eventful()))
+    assert lines[0].startswith("COMET disagrees with people here: it puts =old|mt_1 <i> above a")
+    assert lines[1] == "BLEU, chrF, TER and WER agree with people."
+
+
+def test_no_metric_is_said_to_agree_or_disagree_before_a_verdict():
+    assert metric_findings(build_report(synthetic(judged=3))) == []
+
+
+def test_a_significant_difference_that_people_cannot_see_is_pointed_out():
+    texts = with_scores(x=[2 + n % 3 for n in range(400)], y=[1] * 400)
+    assert (
+        "QE finds a significant difference"
+        in metric_findings(build_report(picks([0] * 400, texts=texts)))[-1]
+    )
+
+
+@pytest.mark.parametrize(("protocol", "sign"), [("rating", 1), ("post-edit", -1)])
+def test_tau_is_scipys_turned_so_that_agreement_is_positive(protocol, sign):
+    report = build_report(synthetic(protocol, 3, judged=80))
+    aspect = report.aspects[0].aspect.name
+    for metric in report.metrics:
+        both = [
+            (score, metric.by_segment[system][row.segment.number])
+            for row in report.rows
+            for system, score in row.scores.get(aspect, {}).items()
+        ]
+        expected = kendalltau(*zip(*both, strict=True)).statistic
+        expected *= sign * (-1 if metric.lower_is_better else 1)
+        assert metric.against_people[0].tau == pytest.approx(expected)
+        assert expected > 0
+
+
+def test_with_one_system_the_clash_is_where_the_scores_are_furthest_apart():
+    study = rated({"x": [1, 2, 3, 4, 5, 5]}, texts=with_scores(x=[10, 20, 30, 40, 50, 0]))
+    (versus,) = build_report(study).metrics[0].against_people
+    assert (versus.clashes[0].segment, versus.clashes[0].gap < 0) == (6, True)
+
+
+def test_missing_metrics_are_explained():
+    study = synthetic(segments=20, metrics=False)
+    unreferenced = synthetic(segments=20, references=False)
+    imported = replace(study, campaign=replace(study.campaign, has_texts=False))
+    for each, words in (
+        (study, "being computed"),
+        (unreferenced, "no reference"),
+        (imported, "texts"),
+    ):
+        assert words in metric_findings(build_report(each))[0]

@@ -1,0 +1,62 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from mtjury.model import InputError, Languages
+from mtjury.reports.build import build_report
+from mtjury.reports.compare import compare, comparison_blocks, comparison_json
+from mtjury.reports.text import as_chat
+from tests.reports.studies import synthetic
+from tests.reports.test_text import read
+
+
+def campaign(name, protocol="rating", languages="en-pl", **options):
+    study = synthetic(protocol, segments=40, name=name, **options)
+    about = replace(study.campaign, languages=Languages.parse(languages))
+    return build_report(replace(study, campaign=about))
+
+
+def test_metrics_compare_on_the_same_references():
+    comparison = compare([campaign("old"), campaign("new", "pairwise")])
+    assert comparison.comparable_metrics == {("old", "new"): ("BLEU", "chrF", "TER", "WER")}
+    assert comparison.shared_systems == ("neural", "statistical")
+    seen = read(as_chat(comparison_blocks(comparison)))
+    assert "neural: no. 1 of 2 in old, no. 1 of 2 in new" in seen
+    assert "different questions" in seen
+    assert "don't compare them" not in seen
+
+
+def test_metrics_do_not_compare_on_other_references():
+    comparison = compare([campaign("old"), campaign("new", seed=1)])
+    assert comparison.comparable_metrics == {("old", "new"): ()}
+    assert "don't compare them between these campaigns" in " ".join(comparison.caveats)
+
+
+def test_metrics_never_compare_between_directions():
+    comparison = compare([campaign("out"), campaign("back", languages="pl-en")])
+    assert comparison.comparable_metrics == {("out", "back"): ()}
+    assert "harder on their own language" in " ".join(comparison.caveats)
+
+
+@pytest.mark.parametrize(("protocol", "sign"), [("rating", 1), ("post-edit", -1)])
+def test_the_gap_to_the_human_is_negative_for_a_worse_system(protocol, sign):
+    report = campaign("with", protocol, rate_reference=True)
+    comparison = compare([report, campaign("without", judged=0)])
+    found = comparison_json(comparison)
+    assert json.loads(json.dumps(found, allow_nan=False)) == found
+    human, *_, worst = found["campaigns"][0]["systems"]
+    gap = worst["gaps_to_reference"][0]
+    expected = sign * (worst["ratings"][gap["aspect"]] - human["ratings"][gap["aspect"]])
+    assert gap["lead"] == pytest.approx(expected)
+    assert expected < 0
+    assert human["gaps_to_reference"] == []
+    seen = read(as_chat(comparison_blocks(comparison)))
+    assert "Gap to the human reference" in seen
+    assert "There is none in without" in seen
+    assert "not judged in without" in seen
+
+
+def test_one_campaign_is_no_comparison():
+    with pytest.raises(InputError, match="two different campaigns"):
+        compare([campaign("same")] * 2)

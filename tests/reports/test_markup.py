@@ -1,0 +1,58 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from mtjury.model import Aspect, Scale
+from mtjury.reports.build import build_report
+from mtjury.reports.tables import all_tables, as_latex, as_markdown, main_table
+from tests.reports.studies import ASPECTS, eventful, rated, synthetic
+
+names = st.text("ab1 .-=|\\`*_[]()<>&~#$!{}%^\"':/", min_size=1, max_size=12).filter(
+    lambda name: name == name.strip()
+)
+
+
+def report_about(name):
+    return build_report(rated({name: [5, 4], "other": [3, 3]}, name=name))
+
+
+@given(names | st.sampled_from(["<script>alert(1)</script>", "[a](b)", "&amp;", "1. a"]))
+def test_a_markdown_reader_shows_any_name_as_written(name):
+    html = MarkdownIt().enable(["table", "strikethrough"]).render(as_markdown(report_about(name)))
+    page = ElementTree.fromstring(f"<page>{html}</page>")
+    assert [element.tag for element in page] == ["p", "table", "p"]
+    assert page.find("table/tbody/tr/td").text == name
+    assert page.find("p/strong").text == f"{name} · 4 judgments"
+
+
+@given(names)
+def test_latex_keeps_its_shape_for_any_name(name):
+    latex = as_latex(report_about(name))
+    header, row, _ = [line for line in latex.split("\n") if line.endswith(r" \\")]
+    bare = re.sub(r"\\[&%$#_{}]|\\text[a-z]+\{\}|\{[][*]?\}|\$-\$", "", row.removesuffix(r" \\"))
+    assert bare.count("&") == header.count("&")
+    assert not re.search(r"[\\%$#_{}~^<>|[\]*]|--", bare)
+
+
+def test_our_own_signs_are_latex_and_not_unicode():
+    latex = as_latex(build_report(synthetic("post-edit", 3, segments=40)))
+    assert latex.isascii()
+    assert r"HTER $\downarrow$" in latex
+
+
+def test_an_aspect_named_like_another_column_does_not_replace_it():
+    table = main_table(build_report(rated({"x": [1, 2]}, Aspect("system", Scale(1, 5)))))
+    assert [cell.text for cell in table.rows[0][:2]] == ["x", "1.50"]
+
+
+@pytest.mark.parametrize("protocol", ASPECTS)
+def test_tables_are_square_and_have_no_empty_column(protocol):
+    for table in all_tables(build_report(eventful(protocol, segments=60))).values():
+        assert {len(row) for row in table.rows} == {len(table.header)}
+        assert all(
+            any(cell.text != "–" for cell in cells) for cells in zip(*table.rows, strict=True)
+        )

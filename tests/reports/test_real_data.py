@@ -1,0 +1,63 @@
+"""Published figures, reached through the whole report."""
+
+import csv
+from collections import Counter
+
+import pytest
+
+from mtjury.reports import text
+from mtjury.reports.build import build_report
+from mtjury.reports.json import report_json
+from tests.reports.studies import ted_mqm, wmt15, wmt20, wmt24_esa
+from tests.reports.test_text import SECTIONS, read
+
+
+def test_wmt15_ranking_and_agreement(data):
+    study = wmt15(data)
+    report = build_report(study)
+    found = report_json(report)
+    assert (found["judgments"], len(found["pairs"]), len(found["verifiers"])) == (31_577, 91, 46)
+    assert found["agreement"]["comparisons"] == 9671
+    assert found["agreement"]["kappa"] == pytest.approx(0.661, abs=5e-4)
+    published = (data / "wmt15_fin-eng" / "published_trueskill.txt").read_text()
+    clusters = [part for part in published.split("+") if part.strip()]
+    places = [
+        next(i for i, cluster in enumerate(clusters) if f".{system['name']}.fi-en" in cluster)
+        for system in found["systems"]
+    ]
+    assert places == sorted(places)
+    wins = Counter(
+        j.systems if j.measures["preference"] > 0 else j.systems[::-1]
+        for j in study.judgments
+        if j.measures["preference"]
+    )
+    for pair in found["pairs"]:
+        a, b = pair["a"], pair["b"]
+        assert (pair["wins"], pair["losses"]) == (wins[a, b], wins[b, a])
+    assert len(text.as_chat(text.summary(report))) == 1
+    assert all(read(text.as_chat(section(report))) for section in SECTIONS)
+
+
+def test_ted_mqm_means_and_order(data):
+    found = report_json(build_report(ted_mqm(data)))
+    with (data / "ted_mqm_en-de" / "published.csv").open() as file:
+        published = {r["system"].removesuffix(".A"): float(r["mqm"]) for r in csv.DictReader(file)}
+    means = {system["name"]: system["ratings"]["MQM"] for system in found["systems"]}
+    assert means == pytest.approx(published, abs=0.01)
+    assert list(means.values()) == sorted(means.values())
+
+
+def test_wmt20_metrics(data):
+    found = report_json(build_report(wmt20(data, systems=("google", "microsoft"), first=None)))
+    google = next(system for system in found["systems"] if system["name"] == "google")
+    expected = {"BLEU": 28.99, "chrF": 57.99, "TER": 57.54, "WER": 60.53}
+    assert google["metrics"] == pytest.approx(expected, abs=0.005)
+    assert found["pairs"][0]["identical"] == 100
+    assert "disagree with people" in found["metric_findings"][0]
+
+
+def test_wmt24_domains_and_chinese_on_a_phone(data):
+    report = build_report(wmt24_esa(data))
+    assert {part.label for part in report.by_domain} == {"news", "social", "speech", "literary"}
+    assert sum(part.segments for part in report.by_domain) == report.coverage.judged_segments
+    assert all(read(text.as_chat(section(report))) for section in SECTIONS)

@@ -1,0 +1,117 @@
+from dataclasses import replace
+from functools import cache
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from mtjury.model import Progress
+from mtjury.reports import text
+from mtjury.reports.build import build_report
+from mtjury.reports.tables import Cell, Table
+from tests.reports.studies import ASPECTS, NASTY, eventful, picks, synthetic
+
+SECTIONS = text.summary, text.verifiers, text.metrics, text.examples, text.work_sheet
+
+
+def read(messages):
+    """What people see, once each message has proved to be within Telegram's limits."""
+    seen = []
+    for message in messages:
+        root = ElementTree.fromstring(f"<message>{message}</message>")
+        tags = [element.tag for element in root.iter()][1:]
+        shown = "".join(root.itertext())
+        assert set(tags) <= {"b", "i", "pre", "blockquote"}
+        assert len(tags) <= 100
+        assert shown.strip()
+        assert len(shown.encode("utf-16-le")) <= 2 * 4096
+        assert len(message.encode()) <= 32768
+        for table in root.iter("pre"):
+            assert max(map(cell_len, table.text.split("\n"))) <= 32
+        seen.append(shown)
+    return "\n\n".join(seen)
+
+
+@cache
+def twenty():
+    return build_report(synthetic("rating", 20, segments=40))
+
+
+@pytest.mark.parametrize("protocol", ASPECTS)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"systems": 1},
+        {"systems": 2, "judged": 0},
+        {"systems": 2, "judged": 1},
+        {"systems": 1, "rate_reference": True},
+        {"systems": 3, "references": False},
+    ],
+)
+def test_every_section_fits_a_phone_whatever_the_campaign(protocol, options):
+    report = build_report(synthetic(protocol, segments=25, **options))
+    for section in SECTIONS:
+        assert "trial" in read(text.as_chat(section(report)))
+    assert "None" not in text.as_plain(text.everything(report))
+
+
+@pytest.mark.parametrize("protocol", ASPECTS)
+def test_users_text_shows_as_written(protocol):
+    report = build_report(eventful(protocol, segments=60))
+    seen = "\n".join(read(text.as_chat(section(report))) for section in SECTIONS)
+    for written in ("=a_b <u>", "=old|mt_1 <i>", "<b>Coordinator</b>", NASTY.replace("\x07", " ")):
+        assert written in seen
+    assert "\x07" not in text.as_plain(text.everything(report))
+
+
+def test_the_short_answer_opens_with_the_verdict():
+    (message,) = text.as_chat(text.summary(build_report(synthetic())))
+    title, verdict, *_ = read([message]).split("\n\n")
+    assert title == "trial · en→pl · 148 judgments"
+    assert verdict.startswith("People prefer neural to statistical.\nneural: better 74%")
+    assert "System      BLEU chrF  TER  WER\nneural      55.5 75.3 20.6 20.6" in message
+
+
+def test_twenty_systems_fit_one_message_and_are_all_in_it():
+    (message,) = text.as_chat(text.summary(twenty()))
+    seen = read([message])
+    assert len(seen) < 3000
+    assert all(f"\n{system} " in seen for system in twenty().systems)
+    for section in SECTIONS:
+        assert read(text.as_chat(section(twenty())))
+
+
+def test_a_big_jury_is_cut_short_but_everyone_is_paid():
+    people = tuple(f"Person {n:03}" for n in range(300))
+    report = build_report(picks([1] * 600, people, progress=Progress(600)))
+    assert "And 275 more" in read(text.as_chat(text.verifiers(report)))
+    sheet = read(text.as_chat(text.work_sheet(report)))
+    assert all(name in sheet for name in people)
+
+
+def test_examples_mark_the_words_that_differ():
+    study = synthetic(segments=12, metrics=False)
+    columns = {"neural": ("a big <cat>",) * 12, "statistical": ("a big & dog",) * 12}
+    report = build_report(replace(study, texts=replace(study.texts, translations=columns)))
+    (message,) = text.as_chat(text.examples(report))
+    assert "<blockquote>a big <b>&lt;cat&gt;</b></blockquote>" in message
+
+
+anything = st.text(st.characters(), max_size=60) | st.sampled_from(
+    ["😀<&" * 3000, "漢字" * 40, " "]
+)
+
+
+@given(st.lists(anything, min_size=1, max_size=60), anything)
+def test_any_text_stays_within_the_limits(names, other):
+    rows = [{"Name": Cell(name), other + "!": Cell("1,234", 1), "B": Cell(name)} for name in names]
+    blocks = [
+        text.Heading(other),
+        text.Paragraph(tuple(names), other),
+        *(text.Quote(name, other, [(0, 1)] * bool(other.strip())) for name in names[:8]),
+        Table.of(other, rows[:12], other),
+    ]
+    assert "1,234" in read(text.as_chat(blocks))
+    assert text.as_plain(blocks).encode()
