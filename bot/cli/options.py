@@ -4,10 +4,11 @@ import codecs
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import cast, get_args
 
 import click
 
-from mtjury.formats import InputFile, read_file
+from mtjury.formats import Choice, InputFile, Role, read_file, system_name
 from mtjury.model import InputError, Languages, Scale
 
 
@@ -44,11 +45,24 @@ def parse_named_files(values: Iterable[str]) -> dict[str, InputFile]:
         name, _, path = value.partition("=")
         if not path or Path(value).is_file():
             name, path = "", value
-        name = name.strip() or Path(path).stem
+        name = name.strip() or system_name(path)
         if name in files:
             raise InputError(f'Two systems are named "{name}". Name each: --system NAME=FILE.')
         files[name] = read_file(path)
     return files
+
+
+def _choices(
+    _context: click.Context, _option: click.Parameter, values: tuple[str, ...]
+) -> dict[str, Choice]:
+    roles = get_args(Role)
+    choices = {}
+    for value in values:
+        found = re.fullmatch(rf"(.+)=({'|'.join(roles)})(?::(.+))?", value)
+        if not found:
+            raise click.BadParameter(f"Write TITLE=ROLE, with one of: {', '.join(roles)}.")
+        choices[found[1]] = Choice(cast("Role", found[2]), found[3] or "")
+    return choices
 
 
 def _scale(_context: click.Context, _option: click.Parameter, text: str | None) -> Scale | None:
@@ -60,6 +74,14 @@ def _scale(_context: click.Context, _option: click.Parameter, text: str | None) 
 
 scale_option = click.option(
     "--scale", metavar="LOW-HIGH", callback=_scale, help="The scale of the scores, such as 0-100."
+)
+column_option = click.option(
+    "--column",
+    "choices",
+    metavar="TITLE=ROLE[:NAME]",
+    multiple=True,
+    callback=_choices,
+    help="Correct what a column or file is taken for, such as Polish=reference or B=system:new.",
 )
 encoding_option = click.option(
     "--encoding",

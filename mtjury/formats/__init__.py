@@ -1,24 +1,37 @@
 """Users' files in, judgments and post-edits out. Heavy libraries load when a file needs one."""
 
+from mtjury.formats.assembly import Choice, Part, Understanding, assemble, read_system, understand
 from mtjury.formats.files import InputFile, read_file, unpack
 from mtjury.formats.judgments.export import judgment_rows, write_judgments
 from mtjury.formats.judgments.read import JudgmentTable, holds_judgments, read_judgments
 from mtjury.formats.limits import LIMITS
 from mtjury.formats.lines import read_aligned, read_lines
+from mtjury.formats.outside import read_outside_scores
 from mtjury.formats.post_edits import write_post_edits
+from mtjury.formats.roles import system_name
+from mtjury.formats.sheet import Role
 from mtjury.formats.tables.delimited import as_text
 
 __all__ = [
     "LIMITS",
+    "Choice",
     "InputFile",
     "JudgmentTable",
+    "Part",
+    "Role",
+    "Understanding",
     "as_text",
+    "assemble",
     "holds_judgments",
     "judgment_rows",
     "read_aligned",
     "read_file",
     "read_judgments",
     "read_lines",
+    "read_outside_scores",
+    "read_system",
+    "system_name",
+    "understand",
     "unpack",
     "write_judgments",
     "write_post_edits",

@@ -1,7 +1,8 @@
 """A file as it reaches us: its bytes, its text, and what a zip holds."""
 
+import codecs
 import io
-import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -39,6 +40,18 @@ def read_file(path: str | Path) -> InputFile:
         raise InputError(f"{path} can't be read: {error.strerror or error}.") from error
     check_size(str(path), len(data))
     return InputFile(str(path), data)
+
+
+def declared_encoding(file: InputFile, pattern: bytes) -> str | None:
+    """A legacy encoding that the file names. Editors leave "UTF-8" there whatever they save."""
+    found = re.search(pattern, file.data[:10_000])
+    if not found or file.data.startswith(codecs.BOM_UTF8):
+        return None
+    try:
+        name = codecs.lookup(found[1].decode()).name
+    except LookupError:
+        return None
+    return None if name.startswith(("utf", "ascii")) else name
 
 
 def decode(file: InputFile, encoding: str | None = None) -> str:
@@ -80,7 +93,6 @@ def open_zip(file: InputFile) -> Iterator[zipfile.ZipFile]:
     except (
         zipfile.BadZipFile,
         zlib.error,
-        lzma.LZMAError,
         NotImplementedError,
         EOFError,
         OSError,

@@ -21,7 +21,7 @@ class Limits:
     rows: int = 2_000_000  # Of a table, so also judgments in one file.
     columns: int = 1_000
     cells: int = 10_000_000  # Of a sheet, from its first cell to its farthest.
-    xml_elements: int = 3_000_000
+    xml_pieces: int = 5_000_000  # Tags and attributes in one file.
 
 
 LIMITS = Limits()

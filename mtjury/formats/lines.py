@@ -44,6 +44,21 @@ def check_aligned(files: Sequence[tuple[str, Sequence[str]]], length: int) -> No
         )
 
 
+def line_places(numbers: Sequence[int], name: str, lines: Sequence[str]) -> Sequence[int]:
+    """Where each of a campaign's segments is in a file: on the line of its number, or in turn."""
+    last = max(numbers, default=0)
+    if filled_length(lines) <= last <= len(lines):
+        return [number - 1 for number in numbers]
+    if filled_length(lines) <= len(numbers) <= len(lines):
+        return range(len(numbers))
+    raise InputError(
+        f"{name} has {counted(filled_length(lines), 'line')}, but the campaign has "
+        f"{counted(len(numbers), 'segment')}"
+        + (f", numbered up to {last}" if last != len(numbers) else "")
+        + ". It needs one line for each, and a blank line where it has nothing."
+    )
+
+
 def read_aligned(
     source: InputFile | None,
     references: Sequence[InputFile],
@@ -58,7 +73,10 @@ def read_aligned(
     files = [*([source] if source else []), *references, *systems.values()]
     if not files:
         raise InputError("There are no files to read.")
-    columns = [read_lines(file, encoding) for file in files]
+    columns: list[list[str]] = []
+    for file in files:
+        columns.append(read_lines(file, encoding))
+        check_count("These files", sum(map(len, columns)), LIMITS.cells, "lines")
     if nfc:
         columns = [[unicodedata.normalize("NFC", line) for line in lines] for lines in columns]
     length = filled_length(columns[0]) if source else max(map(filled_length, columns))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from mtjury.formats.files import InputFile, unpack
 from mtjury.formats.judgments.cells import Setup, read_setup
@@ -11,7 +12,7 @@ from mtjury.formats.judgments.scales import Reading, Stated, find_aspect, read_s
 from mtjury.formats.judgments.segments import place_segments
 from mtjury.formats.languages import stated_language
 from mtjury.formats.phrases import listed
-from mtjury.formats.tables import read_tables
+from mtjury.formats.tables import TABLE_SUFFIXES, read_tables
 from mtjury.formats.tables.delimited import as_written
 from mtjury.formats.tables.table import Row, Table
 from mtjury.model import (
@@ -110,12 +111,28 @@ def read_judgments(
 
 def holds_judgments(file: InputFile, encoding: str | None = None) -> bool:
     """Whether a file is a table of people's judgments, and not one of texts."""
+    if file.suffix not in TABLE_SUFFIXES:
+        return False
     try:
-        table, columns = _judgment_table(file, None, encoding)
+        return any(map(is_judgment_table, read_tables(file, is_column_name, encoding)))
     except InputError:
         return False
-    has_texts = "source" in columns.at or len(table.header) > 5
-    return columns.is_pairwise or "verifier" in columns.at or not has_texts
+
+
+def is_judgment_table(table: Table) -> bool:
+    try:
+        columns = find_columns(table, None)
+    except InputError:
+        return False
+    if columns.is_own or columns.ranks:
+        return True
+    # A table of texts may have scores or a winner beside them, and "a" and "b" may hold sentences.
+    cells = [cell for _, row in islice(table.rows(), 50) for cell in row]
+    has_texts = "source" in columns.at or any(cell.count(" ") > 2 for cell in cells)
+    if columns.is_pairwise:
+        names = {row[columns.at["system_a"]] for _, row in islice(table.rows(), 50)}
+        return not any(name.count(" ") > 2 for name in names)
+    return not has_texts or ("verifier" in columns.at and "source" not in columns.at)
 
 
 def _judgment_table(

@@ -26,6 +26,7 @@ class Table:
     row_word: str = "line"
     sheet: str = ""
     is_delimited: bool = False
+    first_line: int = 1  # The one under the header.
 
     def place(self, line: int) -> str:
         return f"{self.name}, {self.row_word} {line}"
@@ -153,4 +154,5 @@ def make_table(
             yield line, cells
 
     header = tuple(" ".join(cell.split()) for cell in names) if is_named else ("",) * width
-    return Table(name, header, rows, "row" if sheet else "line", sheet, is_delimited=not sheet)
+    under = first_line + 1 if is_named else 1
+    return Table(name, header, rows, "row" if sheet else "line", sheet, not sheet, under)

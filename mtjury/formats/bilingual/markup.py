@@ -1,0 +1,91 @@
+"""Parsing XML safely, and a sentence's text without its inline tags."""
+
+from __future__ import annotations
+
+import html
+import re
+from typing import TYPE_CHECKING
+
+from mtjury.formats.files import InputFile, declared_encoding, decode
+from mtjury.formats.limits import LIMITS, check_count
+from mtjury.model import InputError
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element as Element
+
+XML = "{http://www.w3.org/XML/1998/namespace}"
+_PLACEHOLDERS = ("ph", "x")  # They stand for a line break, a picture or a variable.
+_CODES = (*_PLACEHOLDERS, "bpt", "ept", "it", "ut")  # What these hold is the original's markup.
+_GAP = "\0"  # XML can't hold this character, so it can mark where a placeholder stood.
+_GAP_BETWEEN_WORDS = re.compile(r"(?<=[\w.,;:!?])\0+(?=[^\W\u2e80-\uffff])")
+
+
+def parse_xml(file: InputFile, encoding: str | None) -> Element:
+    from lxml import etree
+
+    stated = declared_encoding(file, rb"""\A\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
+    text = decode(file, encoding or stated).rstrip("\x1a")
+    if not text.strip():
+        raise InputError(f"{file.name} is empty.")
+    if "<!ENTITY" in text:
+        raise InputError(f"{file.name} defines XML entities, which are not read. Export it anew.")
+    check_count(file.name, text.count("<") + text.count('="'), LIMITS.xml_pieces, "XML tags")
+    # huge_tree: Trados keeps the whole original document in one text node.
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, load_dtd=False, huge_tree=True, encoding="utf-8"
+    )
+    try:
+        return etree.fromstring(re.sub(r"\A\s*<\?xml[^>]*>", "", text).encode(), parser)
+    except etree.XMLSyntaxError as error:
+        cause = re.sub(r", line \d+, column \d+$", "", error.msg).strip()
+        raise InputError(
+            f"{file.name}, line {error.lineno}: the XML is broken ({cause}). Export it anew."
+        ) from error
+
+
+def local_name(element: Element) -> str:
+    """The tag without its namespace; blank for a comment or the like."""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def inherited(element: Element, attribute: str) -> str:
+    for holder in (element, *element.iterancestors()):
+        if (value := holder.get(attribute)) is not None:
+            return value
+    return ""
+
+
+def plain_text(element: Element | None) -> str:
+    """The words that a reader of the finished document would see."""
+    if element is None:
+        return ""
+    pieces = []
+    pending: list[Element | str] = [*_content(element)]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, str):
+            pieces.append(node)
+        elif not (tag := local_name(node)):
+            is_entity = (node.text or "").startswith("&") and hasattr(node, "name")
+            pieces.append(html.unescape(node.text or "") if is_entity else "")
+        elif tag in _PLACEHOLDERS:
+            shown = node.get("equiv-text") or node.get("equiv") or _GAP
+            pieces.append(_GAP if "<" in shown else shown)
+        elif tag not in _CODES and not _is_deleted(node):
+            pending += _content(node)
+    text = _GAP_BETWEEN_WORDS.sub(" ", "".join(pieces)).replace(_GAP, "")
+    keeps_lines = "\n" in text and inherited(element, f"{XML}space") == "preserve"
+    return re.sub(r"[ \t]+" if keeps_lines else r"[ \t\r\n]+", " ", text).strip()
+
+
+def _content(element: Element) -> list[Element | str]:
+    """Its texts and children, last first."""
+    content: list[Element | str] = [element.text or ""]
+    for child in element:
+        content += child, child.tail or ""
+    return content[::-1]
+
+
+def _is_deleted(element: Element) -> bool:
+    """A tracked deletion, by Trados or memoQ."""
+    return element.get("mtype") == "x-sdl-deleted" or element.get("{MQXliff}tctype") == "del"

@@ -1,0 +1,54 @@
+"""What every file of texts is read into: columns of cells, each with a guess at its role."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+Role = Literal[
+    "source",
+    "reference",
+    "system",
+    "id",
+    "document",
+    "domain",
+    "system-name",  # In a long table: whose translation the row holds,
+    "translation",  # and that translation.
+    "score",
+    "ignore",
+]
+TEXT_ROLES: tuple[Role, ...] = ("source", "reference", "system", "translation")
+
+
+@dataclass(slots=True)
+class Column:
+    """Its role and name are refined as the other files are seen, and last by the user."""
+
+    title: str  # Blank where the file has no other column to tell it from.
+    cells: Sequence[str | None]  # None: the file has nothing for this row, not even a blank.
+    role: Role
+    name: str = ""  # Of a system or a score. Blank: named after the file.
+    sure: bool = True
+    language: str = ""
+    may_be_reference: bool = False  # Just "the translation": a reference if systems stand by it.
+    is_fixed: bool = False  # The format says what it is, so the user is not asked.
+
+
+@dataclass(slots=True)
+class Sheet:
+    name: str  # For messages.
+    path: str
+    kind: Literal["lines", "table", "units"]
+    columns: list[Column]
+    tab: str = ""  # The sheet's name, in a workbook that has several.
+    lines: Sequence[int] = ()  # Where each row is in the file, if not at its own number.
+    row_word: str = "line"
+    warnings: list[str] = field(default_factory=list)
+
+    def with_role(self, *roles: Role) -> list[Column]:
+        return [column for column in self.columns if column.role in roles]
+
+    def label(self, column: Column) -> str:
+        return f"{self.name}: {column.title}" if column.title else self.name
+
+    def place(self, row: int) -> str:
+        return f"{self.name}, {self.row_word} {self.lines[row] if self.lines else row + 1}"
