@@ -1,0 +1,22 @@
+"""A report's charts, as pictures for a phone. matplotlib is imported only to draw them."""
+
+from mtjury.reports.charts.chart import Chart
+from mtjury.reports.report import Report
+
+__all__ = ["Chart", "charts"]
+
+
+def charts(report: Report) -> list[Chart]:
+    """Every chart that has something to show, in reading order: none before the first judgment."""
+    if not report.coverage.judgments:
+        return []
+    from mtjury.reports.charts import grid, leads, metrics, standings
+
+    first = standings.outcomes if report.is_pairwise else standings.ratings
+    drawn = [
+        draw(report, result)
+        for draw in (first, leads.lead, grid.head_to_head)
+        for result in report.aspects
+    ]
+    drawn += [draw(report) for draw in (standings.errors, metrics.scores, metrics.agreement)]
+    return [chart for chart in drawn if chart]

@@ -1,0 +1,123 @@
+"""The leading system's lead: how its interval narrowed, or where it stands against each rival."""
+
+from functools import partial
+
+from mtjury.reports.charts import axis
+from mtjury.reports.charts.axis import Axis
+from mtjury.reports.charts.canvas import (
+    BLUE,
+    INK,
+    LEFT,
+    MUTED,
+    PALE_BLUE,
+    RIGHT,
+    SHADE,
+    SMALL,
+    Fill,
+)
+from mtjury.reports.charts.chart import Chart
+from mtjury.reports.charts.sheet import MOST_ROWS, Sheet, brief, part_shown
+from mtjury.reports.report import AspectResult, PairResult, Report
+from mtjury.reports.wording import numbers
+from mtjury.reports.wording.numbers import count
+from mtjury.reports.wording.verdicts import pair_status
+
+_HEIGHT = 190
+
+
+def lead(report: Report, result: AspectResult) -> Chart | None:
+    pair = result.leading_pair
+    if not pair or not pair.lead:
+        return None
+    if len(pair.trail) > 1:
+        return _narrowing(report, result, pair)
+    # Judgments that came all at once have no history.
+    return _against_rivals(report, result, pair)
+
+
+def _narrowing(report: Report, result: AspectResult, pair: PairResult) -> Chart:
+    sheet = Sheet(report, result)
+    a, b = (sheet.system(system, 240) for system in (pair.a, pair.b))
+    sheet.heading(sheet.title("The lead as judgments came in"), f"Lead {_lead(pair)}.")
+    sheet.legend([(Fill(PALE_BLUE), "", "where the true lead may lie"), _margin_entry(pair)])
+    sheet.text(LEFT, sheet.y + 5, f"↑ {a} is better", SMALL)
+    top, bottom = sheet.y + 17, sheet.y + 17 + _HEIGHT
+    # The first intervals span the whole scale, and would flatten the rest.
+    later = [look.lead for look in pair.trail if look.segments * 5 >= pair.segments]
+    y = Axis.around([*axis.extent(later), -pair.margin, pair.margin], bottom, top)
+    indent = max(sheet.width_of(label, SMALL) for _, label in y.ticks()) + 6
+    x = Axis(0, pair.segments, LEFT + indent, RIGHT - 8)
+    for level, label in y.ticks():
+        sheet.line([(x.start, level), (x.end, level)], width=0.6)
+        sheet.text(x.start - 6, level, label, SMALL, colour=MUTED, align="right")
+    _trail(sheet, pair, x, y)
+    for place, label in x.ticks(4, whole=True):
+        sheet.text(place, bottom + 10, label, SMALL, colour=MUTED, align="center")
+    sheet.text(LEFT, bottom + 28, f"↓ {b} is better", SMALL)
+    sheet.text(RIGHT, bottom + 28, "segments", SMALL, colour=MUTED, align="right")
+    sheet.y = bottom + 34
+    decided = f" The verdict came after {pair.decided_at:,}." if pair.decided_at else ""
+    caption = (
+        f"{_summary(report, pair)} The interval narrows over {count(pair.segments, 'segment')}."
+        f"{decided} A system is better once the interval leaves 0 behind."
+    )
+    return sheet.finish("lead", caption)
+
+
+def _trail(sheet: Sheet, pair: PairResult, x: Axis, y: Axis) -> None:
+    lows = [(x(k.segments), y(k.lead.low)) for k in pair.trail if k.lead.low is not None]
+    highs = [(x(k.segments), y(k.lead.high)) for k in pair.trail if k.lead.high is not None]
+    if lows:
+        sheet.area([*lows, *reversed(highs)], PALE_BLUE)
+    for level in (-pair.margin, pair.margin):
+        sheet.line([(x.start, y(level)), (x.end, y(level))], MUTED, 0.8, dashed=True)
+    sheet.line([(x.start, y(0)), (x.end, y(0))], INK)
+    path = [(x(look.segments), y(look.lead.value)) for look in pair.trail]
+    sheet.line(path, BLUE, 2)
+    sheet.mark(*path[-1])
+    if pair.decided_at:
+        at, label = x(pair.decided_at), f"verdict at {pair.decided_at:,}"
+        sheet.line([(at, y.start), (at, y.end)], INK, 0.8)
+        if at < (x.start + x.end) / 2:
+            sheet.text(at + 5, y.end + 8, label, SMALL, bold=True)
+        else:
+            sheet.text(at - 5, y.end + 8, label, SMALL, bold=True, align="right")
+
+
+def _against_rivals(report: Report, result: AspectResult, leading: PairResult) -> Chart:
+    sheet = Sheet(report, result)
+    met = (result.pair(leading.a, s.system) for s in result.standings if s.system != leading.a)
+    leads = [(pair, pair.lead) for pair in met if pair and pair.lead]
+    shown, part = leads[:MOST_ROWS], part_shown(MOST_ROWS, len(leads), "rivals")
+    about = f"How far {sheet.system(leading.a, 290)} is ahead, with intervals.{part}"
+    sheet.heading(sheet.title("The lead" + " over each rival" * (len(shown) > 1)), about)
+    sheet.legend([(Fill(SHADE), "", _margin_entry(leading)[2])])
+    margin = leading.margin
+    scale = axis.across([*axis.extent(estimate for _, estimate in shown), -margin, margin])
+    ticks = scale.ticks()
+    for pair, estimate in shown:
+        figure = numbers.with_interval(estimate, partial(numbers.lead, aspect=pair.aspect))
+        name = sheet.system(pair.b, axis.room_beside(sheet, figure) - 32)
+        y = axis.row_heading(sheet, f"over {name}", figure)
+        sheet.box(scale(-margin), y - 7, scale(margin) - scale(-margin), 14, Fill(SHADE))
+        axis.track(sheet, scale, y, ticks)
+        sheet.line([(scale(0), y - 7), (scale(0), y + 7)], INK)
+        axis.interval(sheet, scale, y, estimate)
+    axis.scale_below(sheet, ticks, "← behind", "ahead →")
+    caption = f"{_summary(report, leading)} A system is better when the interval leaves out 0."
+    return sheet.finish("lead", caption + part)
+
+
+def _margin_entry(pair: PairResult) -> tuple[Fill, str, str]:
+    return Fill("none", MUTED), "- -", f"margin ±{numbers.lead(pair.margin, pair.aspect)}"
+
+
+def _lead(pair: PairResult) -> str:
+    assert pair.lead
+    ends = numbers.interval(pair.lead, partial(numbers.lead, aspect=pair.aspect))
+    return numbers.points(pair.lead.value, pair.aspect) + (f" ({ends})" if ends else "")
+
+
+def _summary(report: Report, pair: PairResult) -> str:
+    status = f"{brief(pair.winner)} is better" if pair.winner else pair_status(pair, report.is_over)
+    return f"The lead of {brief(pair.a)} over {brief(pair.b)} is {_lead(pair)}. Verdict: {status}."

@@ -1,0 +1,70 @@
+"""How the shared tables are fitted to a screen, so that none has to scroll sideways."""
+
+from dataclasses import dataclass, replace
+
+from mtjury.reports.report import Report
+from mtjury.reports.tables import Cell, Table, all_tables
+from mtjury.reports.tables.table import whole
+
+_MOST_ROWS, _MOST_UNFOLDED = 500, 20
+_MOST_SYSTEMS_ACROSS = 5
+# The widest table, in ems, that each screen holds. On a narrower one, a row becomes a card.
+_SCREENS = {"phone": 22, "tablet": 42, "desktop": 62}
+_LETTER, _PADDING = 0.56, 1.0
+_LONGEST_WORD = 16  # Longer ones may break.
+
+
+@dataclass(frozen=True, slots=True)
+class LaidOut:
+    table: Table
+    numeric: tuple[bool, ...]  # By column.
+    needs: str  # The smallest screen that holds it, or "wall".
+    folded: bool
+
+
+def tables(report: Report) -> dict[str, LaidOut]:
+    found = all_tables(report) | {"comments": _comments(report)}
+    if len(report.systems) > _MOST_SYSTEMS_ACROSS:
+        for key in found.keys() & {"by_domain", "by_length"}:
+            found[key] = _systems_down(found[key], labels=1 + (len(report.aspects) > 1))
+    return {key: _laid_out(table.first(_MOST_ROWS)) for key, table in found.items() if table.rows}
+
+
+def _comments(report: Report) -> Table:
+    said = [(c.segment, c.verifier, c.text) for c in report.comments]
+    said += [
+        (r.segment, r.verifier, f"The source is broken. {r.text}".strip())
+        for r in report.broken_sources
+    ]
+    rows = (
+        {"Segment": whole(segment), "Verifier": verifier, "Comment": text}
+        for segment, verifier, text in sorted(said)
+    )
+    return Table.of("Comments", rows)
+
+
+def _systems_down(table: Table, labels: int) -> Table:
+    """A breakdown turned on its side. Its first columns, so many, name each part."""
+    header = ("System", *(", ".join(cell.text for cell in row[:labels]) for row in table.rows))
+    rows = tuple(
+        (Cell(table.header[column]), *(row[column] for row in table.rows))
+        for column in range(labels, len(table.header))
+    )
+    return replace(table, header=header, rows=rows)
+
+
+def _laid_out(table: Table) -> LaidOut:
+    columns = range(len(table.header))
+    width = sum(_PADDING + _LETTER * _letters(table, column) for column in columns)
+    needs = next((screen for screen, most in _SCREENS.items() if width <= most), "wall")
+    numeric = tuple(map(table.is_numeric, columns))
+    return LaidOut(table, numeric, needs, len(table.rows) > _MOST_UNFOLDED)
+
+
+def _letters(table: Table, column: int) -> int:
+    """How narrow a column can get and still read well. An interval goes under its figure."""
+    parts = table.header[column].split()
+    for row in table.rows:
+        cell = row[column]
+        parts += cell.text.partition(" ")[::2] if cell.ends else [cell.text]
+    return min(_LONGEST_WORD, max(map(len, parts), default=1))

@@ -1,0 +1,117 @@
+"""Puts the page together from the shared sentences, tables and charts."""
+
+import base64
+import hashlib
+import struct
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import jinja2
+import regex
+from markupsafe import Markup, escape
+
+from mtjury.reports.charts import Chart, charts
+from mtjury.reports.html import layout
+from mtjury.reports.html.segments import segment_data
+from mtjury.reports.report import Report
+from mtjury.reports.wording import caveats, verdicts
+from mtjury.reports.wording.jury import agreement_lines
+from mtjury.reports.wording.methods import methods
+from mtjury.reports.wording.metrics import metric_findings
+from mtjury.reports.wording.numbers import count
+from mtjury.reports.wording.quoting import printable
+
+_MOST_LISTED = 30
+_RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    name: str
+    caption: list[str]  # Its lines.
+    address: str
+    width: int
+    height: int
+
+
+def render(report: Report, *, real_names: bool) -> str:
+    style, script = (_templates().get_template(name).render() for name in ("page.css", "page.js"))
+    figures = [_figure(chart) for chart in charts(report)]
+    page = (
+        _templates()
+        .get_template("page.html")
+        .render(
+            report=report,
+            title=verdicts.title(report),
+            findings=verdicts.findings(report),
+            progress=caveats.progress(report),
+            caveats=caveats.caveats(report, _MOST_LISTED),
+            metric_findings=metric_findings(report),
+            metric_notes=list(dict.fromkeys(n for metric in report.metrics for n in metric.notes)),
+            agreement=agreement_lines(report),
+            methods=methods(report),
+            figures=[figure for figure in figures if not figure.name.startswith("metrics")],
+            metric_figures=[figure for figure in figures if figure.name.startswith("metrics")],
+            tables=layout.tables(report),
+            segments=segment_data(report),
+            real_names=real_names,
+            style=Markup(style),
+            script=Markup(script),
+            policy=_policy(style, script),
+            prose=_prose(report),
+            count=count,
+        )
+    )
+    # Half of a surrogate pair could not be saved; its stand-in keeps every offset true.
+    return page.encode(errors="replace").decode()
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader("mtjury.reports.html"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def _figure(chart: Chart) -> Figure:
+    width, height = struct.unpack(">II", chart.png[16:24])
+    address = f"data:image/png;base64,{base64.b64encode(chart.png).decode()}"
+    return Figure(chart.name, chart.caption.split("\n"), address, width, height)
+
+
+def _policy(style: str, script: str) -> str:
+    """Only this very style and script may run, and nothing may be fetched or sent."""
+    style_hash, script_hash = (
+        base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+        for text in (style, script)
+    )
+    return (
+        f"default-src 'none'; img-src data:; style-src 'sha256-{style_hash}'; "
+        f"script-src 'sha256-{script_hash}'; base-uri 'none'; form-action 'none'"
+    )
+
+
+def _prose(report: Report) -> Callable[[str], Markup]:
+    """Escapes a sentence, and keeps right-to-left names from reordering the words around them."""
+    names = {
+        report.campaign.name,
+        *report.systems,
+        *(person.name for person in report.verifiers),
+        *(result.aspect.name for result in report.aspects),
+        *(metric.name for metric in report.metrics),
+    }
+    turned = sorted(filter(_RIGHT_TO_LEFT.search, map(printable, names)), key=len, reverse=True)
+    name = regex.compile(f"({'|'.join(map(regex.escape, turned)) or '(?!)'})")
+
+    def prose(text: str) -> Markup:
+        parts = enumerate(name.split(printable(text)))
+        return Markup().join(
+            Markup("<bdi>{}</bdi>").format(p) if i % 2 else escape(p) for i, p in parts
+        )
+
+    return prose

@@ -1,0 +1,156 @@
+"""The list of segments, as data for the page's script, which draws a few at a time.
+
+Rows are arrays and people and systems are numbers, since there may be a great many.
+"""
+
+import base64
+import gzip
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from markupsafe import Markup
+from rapidfuzz.distance import Levenshtein
+
+from mtjury.model import PREFERENCE, Aspect, Judgment
+from mtjury.reports.report import Report, SegmentRow
+from mtjury.reports.wording import numbers
+from mtjury.reports.wording.quoting import printable
+from mtjury.reports.wording.verdicts import named
+from mtjury.words import differences, word_spans
+
+# Past so many bytes the data is compressed, so that Telegram still takes the file.
+_MOST_PLAIN = 10_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class SegmentData:
+    text: Markup  # Safe inside a script element: it holds no `<`.
+    is_packed: bool  # Whether it is gzip in base64, not plain JSON.
+
+
+def segment_data(report: Report) -> SegmentData | None:
+    if not report.rows:
+        return None
+    writer = _Writer(report)
+    rows = [writer.row(row) for row in report.rows]
+    data = {
+        "pairwise": report.is_pairwise,
+        "systems": [printable(named(report, system)) for system in report.systems],
+        "aspects": [
+            {"name": printable(aspect.name), "lowerIsBetter": aspect.scale.lower_is_better}
+            for aspect in report.campaign.design.aspects
+        ],
+        "people": [printable(name) for name in writer.people],
+        "scores": [[value, text] for value, text in writer.scores],
+        "languages": [report.campaign.languages.source, report.campaign.languages.target],
+        "rows": rows,
+    }
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
+    if len(encoded := text.encode(errors="replace")) <= _MOST_PLAIN:
+        return SegmentData(Markup(text), is_packed=False)
+    packed = base64.b64encode(gzip.compress(encoded, compresslevel=4, mtime=0)).decode()
+    return SegmentData(Markup(packed), is_packed=True)
+
+
+class _Writer:
+    def __init__(self, report: Report) -> None:
+        self._aspects = report.campaign.design.aspects
+        self._systems = {system: index for index, system in enumerate(report.systems)}
+        self.people: dict[str, int] = {}
+        self.scores: dict[tuple[float, str], int] = {}  # Each score with its text, written once.
+        self._notes = defaultdict(list)
+        for remark in report.broken_sources:
+            said = f"The source is broken. {remark.text}".strip()
+            self._notes[remark.segment].append([self._person(remark.verifier), said])
+        for comment in report.comments:
+            self._notes[comment.segment].append([self._person(comment.verifier), comment.text])
+
+    def row(self, row: SegmentRow) -> list[object]:
+        segment = row.segment
+        scored = {system for scores in row.scores.values() for system in scores}
+        systems = sorted(scored | row.translations.keys(), key=self._systems.__getitem__)
+        references = [text for text in segment.references if text.strip()]
+        marks = _differing([row.translations.get(system, "") for system in systems], references)
+        translations = [
+            [
+                self._systems[system],
+                row.translations.get(system),
+                marked,
+                [self._score(row.scores.get(a.name, {}).get(system), a) for a in self._aspects],
+            ]
+            for system, marked in zip(systems, marks, strict=True)
+        ]
+        return [
+            segment.number,
+            segment.key if segment.key != str(segment.number) else "",
+            segment.document,
+            segment.domain.strip(),
+            segment.source,
+            references,
+            translations,
+            [self._judgment(judgment, row.translations) for judgment in row.judgments],
+            self._notes.get(segment.number, []),
+        ]
+
+    def _judgment(self, judgment: Judgment, translations: Mapping[str, str]) -> list[object]:
+        extra: dict[str, object] = {}
+        if judgment.both_bad:
+            extra["bothBad"] = True
+        if judgment.post_edit is not None:
+            before = translations.get(judgment.systems[0], judgment.post_edit)
+            extra |= {"postEdit": judgment.post_edit, "edits": _edits(before, judgment.post_edit)}
+        if judgment.errors is not None:
+            extra["errors"] = [[span.start, span.end, span.severity] for span in judgment.errors]
+        return [
+            self._person(judgment.verifier),
+            [self._systems[system] for system in judgment.systems],
+            [self._score(judgment.measures.get(a.name), a) for a in self._aspects],
+            *([extra] if extra else []),
+        ]
+
+    def _person(self, name: str) -> int:
+        return self.people.setdefault(name, len(self.people))
+
+    def _score(self, value: float | None, aspect: Aspect) -> int | None:
+        if value is None:
+            return None
+        if aspect == PREFERENCE:
+            text = numbers.signed(numbers.fixed(100 * value, 0))
+        else:
+            text = numbers.score(value, aspect) if value % 1 else numbers.fixed(value, 0)
+        return self.scores.setdefault((round(value, 4), text), len(self.scores))
+
+
+def _differing(texts: list[str], references: list[str]) -> list[list[int]]:
+    """For each text, the starts and ends of the words to mark.
+
+    The first is set against the second and the rest against the first. One alone is set against
+    its reference.
+    """
+    first, *others = texts or [""]
+    compared = [differences(first, other) for other in others or references[:1]] or [([], [])]
+    spans = [compared[0][0], *(in_other for _, in_other in compared)][: len(texts)]
+    return [[end for span in own for end in span] for own in spans]
+
+
+def _edits(before: str, after: str) -> list[tuple[int, int, str]]:
+    """Each change, as the start and end of its new words in `after`, and the words that went."""
+    old, new = word_spans(before), word_spans(after)
+    steps = Levenshtein.opcodes([before[i:j] for i, j in old], [after[i:j] for i, j in new])
+    changes: list[list[int]] = []
+    for step in steps:
+        if step.tag == "equal":
+            continue
+        if changes and (changes[-1][1], changes[-1][3]) == (step.src_start, step.dest_start):
+            changes[-1][1], changes[-1][3] = step.src_end, step.dest_end
+        else:
+            changes.append([step.src_start, step.src_end, step.dest_start, step.dest_end])
+    found = []
+    for old_start, old_end, new_start, new_end in changes:
+        start = new[new_start][0] if new_start < len(new) else len(after)
+        end = new[new_end - 1][1] if new_end > new_start else start
+        removed = before[old[old_start][0] : old[old_end - 1][1]] if old_end > old_start else ""
+        found.append((start, end, removed))
+    return found

@@ -1,0 +1,137 @@
+  // One segment's card. Offsets count code points, so texts are cut as arrays of them.
+
+  function element(name, style, ...children) {
+    const made = document.createElement(name);
+    if (style) made.className = style;
+    made.append(...children);
+    return made;
+  }
+
+  const isolated = (words) => element("bdi", "", words);
+  const line = (style, who, ...what) =>
+    element("div", `line ${style}`, element("div", "who", ...who), element("div", "", ...what));
+
+  // By most letters: a Hebrew sentence may well begin with a name in Latin ones.
+  function passage(words, language, parts = [words]) {
+    const made = element("p", "text"), tally = (letters) => words.match(letters)?.length ?? 0;
+    for (const part of parts) made.append(part);
+    made.dir = 3 * tally(/[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/g) > tally(/\p{L}/gu) ? "rtl" : "ltr";
+    made.lang = language;
+    return made;
+  }
+
+  const target = (words, parts) => passage(words, data.languages[1], parts);
+
+  function cut(words, ends) {
+    const letters = Array.from(words);
+    return [0, ...ends].map((start, i) => letters.slice(start, ends[i]).join(""));
+  }
+
+  const withDifferences = (words, ends) =>
+    target(words, cut(words, ends).map((part, i) => i % 2 ? element("mark", "", part) : part));
+
+  function withEdits({ postEdit, edits }) {
+    const parts = cut(postEdit, edits.flatMap(([start, end]) => [start, end]));
+    return target(postEdit, parts.flatMap((part, i) => {
+      if (i % 2 === 0) return part;
+      const removed = edits[(i - 1) / 2][2];
+      return [removed && element("del", "", removed), part && element("ins", "", part)].filter(Boolean);
+    }));
+  }
+
+  // Spans may overlap: a stretch takes its worst severity, and each span is named where it ends.
+  function withErrors(words, spans) {
+    const ends = [...new Set(spans.flatMap(([start, end]) => [start, end]))].sort((a, b) => a - b);
+    return target(words, cut(words, ends).flatMap((part, i) => {
+      const over = spans.filter(([start, end]) => start <= ends[i - 1] && ends[i] <= end);
+      if (!over.length) return part;
+      const worst = over.some((span) => span[2] === "major") ? "major" : "minor";
+      const labels = over.filter((span) => span[1] === ends[i]).map((span) => element("sup", "", span[2]));
+      return [element("span", worst, part), ...labels];
+    }));
+  }
+
+  function scoreTags(scores) {
+    return scores.flatMap((score, aspect) => {
+      if (score === null) return [];
+      const [value, text] = data.scores[score];
+      if (!data.pairwise) return element("span", "score", isolated(data.aspects[aspect].name), ` ${text}`);
+      const outcome = value > 0 ? "▲ better" : value < 0 ? "▼ worse" : "= tie";
+      const label = data.systems.length > 2 ? `lead ${text}` : outcome;
+      return element("span", value > 0 ? "score ahead" : "score", label);
+    });
+  }
+
+  function preference([person, [first, second], [score], extra]) {
+    const value = data.scores[score][0];
+    const [a, b] = (value < 0 ? [second, first] : [first, second]).map((i) => isolated(data.systems[i]));
+    const answer = value ? ["preferred ", a, " to ", b] : ["tie between ", a, " and ", b];
+    return line("answer", [isolated(data.people[person])], ...answer, extra?.bothBad ? "; both are bad" : "");
+  }
+
+  function assessment([person, , scores, extra = {}], words) {
+    const shown = scoreTags(scores), tag = (label) => element("span", "score", label);
+    if (extra.edits) {
+      if (extra.edits.length || words === null) shown.push(withEdits(extra));
+      else shown.push(tag("no word changed"));
+    }
+    if (extra.errors) {
+      const spans = extra.errors.filter(([start, end]) => start < end && words !== null);
+      for (const error of extra.errors.filter((error) => !spans.includes(error))) {
+        shown.push(tag(error[0] < error[1] ? `${error[2]} error` : `something is missing: ${error[2]}`));
+      }
+      if (spans.length) shown.push(withErrors(words, spans));
+      if (!extra.errors.length) shown.push(tag("no errors marked"));
+    }
+    return line("answer", [isolated(data.people[person])], ...shown);
+  }
+
+  function folded(judgments, draw) {
+    if (judgments.length <= MOST_UNFOLDED) return judgments.map(draw);
+    const details = element("details", "", element("summary", "", `${figure(judgments.length)} judgments`));
+    const fill = () => judgments.forEach((judgment) => details.append(draw(judgment)));
+    details.addEventListener("toggle", fill, { once: true });
+    return [details];
+  }
+
+  function translation(row, [system, words, ends, scores]) {
+    const own = data.pairwise ? [] : row.judgments.filter((judgment) => judgment[1][0] === system);
+    const name = element("b", "", isolated(data.systems[system])), tags = scoreTags(scores);
+    const answers = folded(own, (judgment) => assessment(judgment, words));
+    if (words === null) return [line("translation", [name], ...tags), ...answers];
+    const text = words.trim() ? withDifferences(words, ends) : element("p", "note", "(empty)");
+    // One verifier's scores are the means, and need not be given twice.
+    const who = own.length === 1 ? [name] : [name, " ", ...tags];
+    return [line("translation", who, text), ...answers];
+  }
+
+  function card(row) {
+    const places = [row.key, row.domain, row.paper, row.judgments.length ? "" : "not judged"];
+    const heading = element("h3", "", `Segment ${row.number} `, ...places.filter(Boolean).map(isolated));
+    return element("article", "", heading,
+      ...(row.source ? [line("", ["Source"], passage(row.source, data.languages[0]))] : []),
+      ...row.references.map((words) => line("", ["Reference"], target(words))),
+      ...row.translations.flatMap((one) => translation(row, one)),
+      ...(data.pairwise ? folded(row.judgments, preference) : []),
+      ...row.notes.map(([person, words]) =>
+        line("comment", [isolated(data.people[person]), " says"], passage(words, ""))));
+  }
+
+  function legend() {
+    const [first, second] = data.systems.slice(0, 2).map(isolated), parts = [];
+    if (rows.some((row) => row.translations.some((one) => one[2].length))) {
+      const rival = ["from the reference", "between the two systems"][data.systems.length - 1];
+      parts.push(element("mark", "", "Bold words"), " differ ");
+      parts.push(...(rival ? [rival, ". "] : ["from ", first, ", and its own from ", second, ". "]));
+    }
+    if (data.pairwise && data.systems.length > 2) {
+      parts.push("A lead is wins less losses per 100 judgments of that segment. ");
+    }
+    if (rows.some((row) => extras(row).some((extra) => extra.edits?.length))) {
+      parts.push("Post-edits show what was ", element("del", "", "removed"), "and ", element("ins", "", "added"), ". ");
+    }
+    if (rows.some(errorCount)) {
+      parts.push("Errors are ", element("span", "minor", "minor"), " or ", element("span", "major", "major"), ".");
+    }
+    return parts;
+  }

@@ -1,0 +1,175 @@
+// Draws the list of segments from the data that segments.py writes, a page at a time.
+// Users' words only ever enter the page as text nodes.
+"use strict";
+(async () => {
+  const PAGE = 20, MOST_UNFOLDED = 4;
+  const byId = (id) => document.getElementById(id);
+  const figure = (number) => number.toLocaleString("en");
+  const data = await load(byId("data"));
+  const rows = data.rows.map(
+    ([number, key, paper, domain, source, references, translations, judgments, notes]) =>
+      ({ number, key, paper, domain, source, references, translations, judgments, notes }));
+  const extras = (row) => row.judgments.map((judgment) => judgment[3] ?? {});
+  const errorCount = (row) => extras(row).flatMap((extra) => extra.errors ?? []).length;
+
+  async function load(holder) {
+    if (holder.type === "application/json") return JSON.parse(holder.textContent);
+    const binary = atob(holder.textContent), bytes = new Uint8Array(binary.length);
+    for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
+    const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+    return new Response(unpacked).json();
+  }
+
+{% include "draw.js" %}
+
+
+  // What to show, and in which order.
+
+  function scoreOf(row, system, aspect) {
+    const found = row.translations.find((translation) => translation[0] === system);
+    return data.scores[found?.[3][aspect]]?.[0];
+  }
+
+  function filters() {
+    const domains = [...new Set(rows.map((row) => row.domain))].filter(Boolean).sort();
+    const duel = data.pairwise && data.systems.length === 2;
+    const narrower = [
+      ["Judged segments", (row) => row.judgments.length],
+      ["Not judged", (row) => !row.judgments.length],
+      ["With comments", (row) => row.notes.length],
+      ["With errors", errorCount],
+      ["With major errors", (row) =>
+        extras(row).some((extra) => extra.errors?.some((error) => error[2] === "major"))],
+      ["Edited", (row) => extras(row).some((extra) => extra.edits?.length)],
+      ["Both called bad", (row) => extras(row).some((extra) => extra.bothBad)],
+      ...(duel ? data.systems : []).map((name, system) =>
+        [`${name} preferred`, (row) => scoreOf(row, system, 0) > 0]),
+      ...(duel ? [["Ties", (row) => scoreOf(row, 0, 0) === 0]] : []),
+      ...domains.slice(0, 100).map((name) => [`Domain: ${name}`, (row) => row.domain === name]),
+    ].filter(([, test]) => rows.some(test) && !rows.every(test));
+    return [["All segments", () => true], ...narrower];
+  }
+
+  // An order is a key for each row: the lowest comes first, and rows without one come last.
+  function orders() {
+    const found = [["Number", (row) => row.number], ["Number, last first", (row) => -row.number]];
+    if (rows.some((row) => row.source)) {
+      found.push(["Longest source", (row) => -row.source.length]);
+      found.push(["Shortest source", (row) => row.source.length]);
+    }
+    if (rows.some(errorCount)) found.push(["Most errors", (row) => -errorCount(row)]);
+    if (!rows.some((row) => row.judgments.length)) return found;
+    data.aspects.forEach(({ name, lowerIsBetter }, aspect) => {
+      const on = data.aspects.length > 1 ? ` (${name})` : "", sign = lowerIsBetter ? -1 : 1;
+      data.systems.forEach((label, system) => {
+        const merit = (row, of = system) => sign * scoreOf(row, of, aspect);
+        found.push([`Best for ${label}${on}`, (row) => -merit(row)]);
+        found.push([`Worst for ${label}${on}`, (row) => merit(row)]);
+        if (!data.pairwise && data.systems.length === 2) {
+          found.push([`Largest lead for ${label}${on}`, (row) => merit(row, 1 - system) - merit(row)]);
+        }
+      });
+    });
+    return found;
+  }
+
+  // Searching ignores letter case, accents and vowel points.
+
+  const MARKS = /[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u0652]/g;
+  const PLAIN = { "ł": "l", "ς": "σ", "’": "'" };
+  const fold = (text) => text.toLowerCase().normalize("NFD").replace(MARKS, "")
+    .replace(/[łς’]/g, (letter) => PLAIN[letter]);
+  const searchable = (row) => row.searchable ??= fold([
+    row.key, row.paper, row.domain, row.source, ...row.references,
+    ...row.translations.map((translation) => translation[1]),
+    ...extras(row).map((extra) => extra.postEdit), ...row.notes.map((note) => note[1]),
+  ].join("\n"));
+
+  function prepareSearch(from) {
+    rows.slice(from, from + 400).forEach(searchable);
+    if (from < rows.length) setTimeout(prepareSearch, 0, from + 400);
+  }
+
+  function highlight(words) {
+    if (!window.Highlight) return;
+    const found = new Highlight();
+    for (const holder of words.length ? byId("list").querySelectorAll(".text") : []) {
+      const walker = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT), places = [];
+      let folded = "";
+      while (walker.nextNode()) {
+        const node = walker.currentNode;
+        for (let at = 0; at < node.length; at++) {
+          for (const unit of fold(node.data[at])) { folded += unit; places.push([node, at]); }
+        }
+      }
+      for (const word of words) {
+        for (let at = folded.indexOf(word); at >= 0; at = folded.indexOf(word, at + word.length)) {
+          const range = new Range(), [last, offset] = places[at + word.length - 1];
+          range.setStart(...places[at]);
+          range.setEnd(last, offset + 1);
+          found.add(range);
+        }
+      }
+    }
+    CSS.highlights.set("found", found);
+  }
+
+  // The controls.
+
+  const choices = { filter: filters(), order: orders() };
+  const chosen = (id) => choices[id][byId(id).selectedIndex];
+  let sorted = rows, matches = rows, words = [], start = 0;
+
+  function sort() {
+    const key = chosen("order")[1];
+    sorted = rows.map((row) => [key(row), row])
+      .sort(([a], [b]) => Number.isNaN(a) - Number.isNaN(b) || a - b || 0).map(([, row]) => row);
+    select();
+  }
+
+  function select() {
+    const query = byId("query").value.trim(), number = /^#\s*(\d+)$/.exec(query)?.[1];
+    const test = chosen("filter")[1];
+    words = number ? [] : fold(query).split(/\s+/).filter(Boolean);
+    matches = number
+      ? rows.filter((row) => row.number === Number(number))
+      : sorted.filter((row) => test(row) && words.every((word) => searchable(row).includes(word)));
+    show(0);
+  }
+
+  function show(from) {
+    start = from;
+    const page = matches.slice(start, start + PAGE), total = figure(matches.length);
+    const range = matches.length > PAGE ? `${figure(start + 1)}–${figure(start + page.length)} of ` : "";
+    const among = matches.length < rows.length ? `, out of ${figure(rows.length)}` : "";
+    byId("status").textContent = matches.length
+      ? `${range}${total} segment${matches.length === 1 ? "" : "s"}${among}`
+      : "No segment matches.";
+    byId("list").replaceChildren(...page.map(card));
+    byId("previous").disabled = !start;
+    byId("next").disabled = start + PAGE >= matches.length;
+    byId("next").parentNode.hidden = matches.length <= PAGE;
+    highlight(words);
+  }
+
+  function turn(pages) {
+    show(start + pages * PAGE);
+    byId("status").focus({ preventScroll: true });
+    byId("status").scrollIntoView();
+  }
+
+  for (const [id, options] of Object.entries(choices)) {
+    byId(id).append(...options.map(([label]) => new Option(label)));
+  }
+  if (choices.filter[1]?.[0] === "Judged segments") byId("filter").selectedIndex = 1;
+  byId("query").addEventListener("input", select);
+  byId("query").addEventListener("focus", () => prepareSearch(0), { once: true });
+  byId("filter").addEventListener("change", select);
+  byId("order").addEventListener("change", sort);
+  byId("previous").addEventListener("click", () => turn(-1));
+  byId("next").addEventListener("click", () => turn(1));
+  byId("legend").append(...legend());
+  select();
+  byId("without-script").hidden = true;
+  byId("browser").hidden = false;
+})();
