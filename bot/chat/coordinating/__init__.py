@@ -1,0 +1,1 @@
+"""A coordinator's screens, in English. Workers import the job modules, so nothing is loaded here."""

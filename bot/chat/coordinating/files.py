@@ -1,0 +1,96 @@
+"""/new, /cancel, and a file that nobody asked for: texts for a campaign, or judgments."""
+
+from dataclasses import replace
+
+from bot.chat import welcome
+from bot.chat.coordinating import pending, upload_jobs, uploads
+from bot.chat.coordinating.screens import steer
+from bot.chat.coordinating.understood import show_understood
+from bot.chat.markup import escape
+from bot.chat.request import Request
+from bot.usecases import campaigns, drafts
+from bot.usecases.drafts import Draft, Upload
+from mtjury.model import InputError
+
+
+async def new_command(request: Request) -> None:
+    draft = await _current_draft(request)
+    if request.text.strip():
+        name = await request.database.read(campaigns.free_name, request.text)
+        draft = replace(draft, order=replace(draft.order, name=name))
+    await pending.tell_about_telegram(request)
+    news = "You have a half-made campaign. Go on with it, or /cancel it." if draft.files else ""
+    await show_understood(request, draft, news)
+
+
+async def _current_draft(request: Request) -> Draft:
+    draft = await request.database.read(drafts.load, request.user.id, Draft)
+    return draft if draft and not draft.became else Draft()
+
+
+async def receive(request: Request) -> None:
+    if not request.standing.coordinates_any:
+        await welcome.unexpected_file(request)
+    elif not request.standing.person.coordinates_all:
+        await request.reply(
+            "Only a coordinator of the whole bot can make a campaign. To add a system, scores "
+            "or judgments to yours, open /campaigns and tap More."
+        )
+    else:
+        await _take(request)
+
+
+async def _take(request: Request) -> None:
+    pending.document_of(request)
+    draft = await _current_draft(request)
+    try:
+        sent, data = await pending.fetch(request)
+        if await request.services.workers.run(upload_jobs.holds_judgments, sent.name, data):
+            await uploads.offer_import(request, sent, data)
+        else:
+            draft = await pending.add_file(request, draft, sent, data)
+    except InputError as error:  # The files that came with it still get their summary.
+        await request.reply(escape(str(error)))
+    if draft.files and not draft.reading and not await pending.more_files_follow(request):
+        await show_understood(request, draft)
+
+
+async def take_as_texts(request: Request) -> None:
+    """A table that only looked like judgments."""
+    upload = await pending.named_by(request, Upload)
+    draft = await _current_draft(request)
+    draft = await steer(request, drafts.copy_files, request.user.id, upload, draft)
+    await pending.drop(request, upload)
+    await show_understood(request, draft)
+
+
+async def cancel(request: Request) -> None:
+    """It drops what was being asked: an upload first, since a draft is more to lose."""
+    awaited = request.standing.person.awaited or ""
+    upload = await request.database.read(drafts.load, request.user.id, Upload)
+    draft = await request.database.read(drafts.load, request.user.id, Draft)
+    is_about_draft = not awaited or awaited.startswith('["new-')
+    if upload and not (draft and max(draft.shown, default=0) > max(upload.shown, default=0)):
+        await _cancel_upload(request, upload)
+    elif draft and not draft.became and is_about_draft:
+        await _cancel_draft(request, draft)
+    else:
+        await welcome.cancel(request)
+
+
+async def cancel_draft(request: Request) -> None:
+    await _cancel_draft(request, await pending.named_by(request, Draft))
+
+
+async def cancel_upload(request: Request) -> None:
+    await _cancel_upload(request, await pending.named_by(request, Upload))
+
+
+async def _cancel_draft(request: Request, draft: Draft) -> None:
+    await pending.drop(request, draft)
+    await request.reply("Dropped the half-made campaign and its files.")
+
+
+async def _cancel_upload(request: Request, upload: Upload) -> None:
+    await pending.drop(request, upload)
+    await request.reply("Cancelled. Nothing was added.")

@@ -1,0 +1,194 @@
+"""A draft or an upload in the chat: one live screen, and the same few steps for both."""
+
+import asyncio
+import codecs
+import re
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from telegram import Document
+
+from bot.chat.coordinating import jobs
+from bot.chat.coordinating.phrases import short, ticked
+from bot.chat.coordinating.screens import in_rows, steer, work
+from bot.chat.delivery import Button, Keyboard
+from bot.chat.markup import direction_mark, escape, split_messages
+from bot.chat.request import Request, Stale, button
+from bot.usecases import drafts
+from bot.usecases.drafts import Pending, SentFile
+from mtjury.model import InputError, Texts
+from storage import people
+from storage.drafts import file_follows
+
+P = TypeVar("P", bound=Pending)
+
+_ALBUM_SECONDS = 0.8  # An album has no end marker, so its next file is awaited this long.
+_MOST_WARNINGS = 12
+_ENCODINGS = {
+    "auto": "Automatic",
+    "utf-8": "UTF-8",
+    "cp1250": "Central European",
+    "iso8859-2": "Latin-2",
+    "cp1252": "Western",
+    "cp1251": "Cyrillic",
+    "gb18030": "Chinese",
+    "cp932": "Japanese",
+}
+# The readers' advice names options of the command line.
+_IN_CHAT = (
+    (r"name its encoding with --encoding", "tap Encoding"),
+    (r"--nfc composes it", "Encoding has a button that composes it"),
+    (r"Leave out --scale and --lower-is-better", "Set Scale to Automatic and Higher is better"),
+    (r"(?:add|use) --lower-is-better", "tap Lower is better"),
+    (r"such as --scale ([\d-]+)", r"such as \1, under Scale"),
+    (r"with --scale", "under Scale"),
+    (r"use --scale", "tap Scale"),
+)
+
+
+async def named_by(request: Request, kind: type[P]) -> P:
+    """The one whose token is the first argument."""
+    pending = await request.database.read(drafts.load, request.user.id, kind)
+    if not pending or pending.token != request.number(0):
+        raise Stale
+    return pending
+
+
+async def save(request: Request, pending: P) -> P:
+    return await request.database.write(drafts.save, request.user.id, pending)
+
+
+async def present(
+    request: Request,
+    pending: Pending,
+    paragraphs: Iterable[str],
+    keyboard: Keyboard,
+    above: Sequence[tuple[str, Keyboard]] = (),
+) -> None:
+    """Show a screen in place of the one before it."""
+    *earlier, last = split_messages(paragraphs)
+    messages = [*above, *((part, ()) for part in earlier), (last, keyboard)]
+    chat, shown = request.user.id, list[int]()
+    for html, buttons in messages:
+        if not shown and request.tapped_id and request.tapped_id in pending.shown:
+            shown.append(await request.delivery.edit(chat, request.tapped_id, html, buttons))
+        else:
+            shown.append(await request.delivery.send(chat, html, buttons))
+    await save(request, replace(pending, shown=tuple(shown)))
+    await _discard(request, [old for old in pending.shown if old not in shown])
+
+
+async def drop(request: Request, pending: Pending) -> None:
+    await steer(request, drafts.drop, request.user.id, type(pending))
+    await _discard(request, pending.shown)
+    request.tapped_id = None
+
+
+async def _discard(request: Request, message_ids: Iterable[int]) -> None:
+    for message_id in message_ids:
+        await request.delivery.discard(request.user.id, message_id)
+
+
+def document_of(request: Request) -> Document:
+    if not (request.message and request.message.document):
+        raise InputError("Please send it as a file, or send /cancel.")
+    return request.message.document
+
+
+async def fetch(request: Request) -> tuple[SentFile, bytes]:
+    document, message = document_of(request), request.message
+    assert message
+    name = short(document.file_name or "file.txt", 255)
+    await tell_about_telegram(request)
+    request.delivery.working(request.user.id)
+    try:
+        data = await request.delivery.download(document.file_id)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return SentFile(name, len(data), message.message_id, message.media_group_id), data
+
+
+async def add_file(request: Request, pending: P, sent: SentFile, data: bytes) -> P:
+    added: P = await work(
+        request, jobs.in_transaction, drafts.add_file, request.user.id, pending, sent, data
+    )
+    return added
+
+
+async def more_files_follow(request: Request) -> bool:
+    """Then the last of them gets the one summary. The inbox knows, also after a restart."""
+    is_album = bool(request.message and request.message.media_group_id)
+    until = min(request.received_at, time.time()) + _ALBUM_SECONDS * is_album
+    while not await request.database.read(file_follows, request.user.id, request.update_id):
+        if time.time() >= until:
+            return False
+        await asyncio.sleep(0.1)
+    return True
+
+
+async def tell_about_telegram(request: Request) -> None:
+    if not request.standing.person.told_about_telegram:
+        await request.reply(
+            "<b>Your texts pass through Telegram.</b> Files sent here, and the cards that "
+            "verifiers see, are stored on Telegram's servers and are not end-to-end encrypted. "
+            "Don't use texts that must stay with you."
+        )
+        await request.database.write(people.change, request.user.id, told_about_telegram=True)
+
+
+def encoding_buttons(pending: Pending, route: str) -> list[list[Button]]:
+    return in_rows(
+        [
+            button(ticked(label, name == (pending.encoding or "auto")), route, pending.token, name)
+            for name, label in _ENCODINGS.items()
+        ]
+    )
+
+
+def encoding_question(pending: Pending) -> list[str]:
+    return [
+        f"<b>Encoding</b> · {escape(pending.encoding or 'automatic')}",
+        "If letters look wrong in the sample, choose how the text files were saved, or type "
+        "another encoding, such as koi8-r. It applies to all of them.",
+    ]
+
+
+def encoding_named(name: str) -> str | None:
+    if name.casefold() in ("auto", "automatic"):
+        return None
+    try:
+        b"text".decode(name, "ignore")
+        return codecs.lookup(name).name
+    except (LookupError, ValueError):
+        raise InputError(f'"{short(name)}" is not an encoding. Try utf-8 or cp1250.') from None
+
+
+def in_chat_words(text: str) -> str:
+    """A reader's message as HTML, with buttons in place of options."""
+    for option, instead in _IN_CHAT:
+        text = re.sub(option, instead, text)
+    return escape(text)
+
+
+def warning_lines(pending: Pending, warnings: Sequence[str]) -> str:
+    replaced = [
+        f"{f.name} replaced the earlier file of that name." for f in pending.files if f.replaces
+    ]
+    distinct = list(dict.fromkeys((*replaced, *warnings)))
+    lines = [f"⚠ {in_chat_words(warning)}" for warning in distinct[:_MOST_WARNINGS]]
+    more = len(distinct) - len(lines)
+    return "\n".join(lines + [f"…and {more} more."] * (more > 0))
+
+
+def sample_lines(sample: Texts, most_systems: int = 3) -> str:
+    segment = sample.segments[0]
+    shown = [("Source", segment.source), *(("Reference", text) for text in segment.references[:1])]
+    shown += [(name, texts[0]) for name, texts in list(sample.translations.items())[:most_systems]]
+    lines = "\n".join(
+        f"<b>{escape(short(name, 40))}</b>\n{direction_mark(text)}{escape(short(text, 200))}"
+        for name, text in shown
+        if text.strip()
+    )
+    return f"Segment {segment.number}\n<blockquote>{lines}</blockquote>" if lines else ""

@@ -1,0 +1,82 @@
+"""What a coordinator's screens have in common: arguments, slow work and paged lists."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from bot.chat.coordinating import jobs
+from bot.chat.delivery import Button
+from bot.chat.request import Request, Stale, button
+from bot.usecases import campaigns
+from bot.workers import Lane, WorkerDied
+from mtjury.model import Campaign, InputError, Scale
+
+T = TypeVar("T")
+
+PAGE = 8
+
+
+async def campaign_of(request: Request) -> Campaign:
+    """The campaign that the first argument names. The route has checked who is asking."""
+    return await request.database.read(campaigns.current, request.number(0))
+
+
+def switch(request: Request, index: int) -> bool:
+    if request.word(index) not in ("0", "1"):
+        raise Stale
+    return request.word(index) == "1"
+
+
+def typed(request: Request) -> str:
+    """The text that was asked for. The wait goes on if something else came."""
+    if not (request.message and request.message.text and request.text.strip()):
+        raise InputError("Please type your answer, or send /cancel.")
+    return request.text.strip()
+
+
+def scale_in(text: str) -> Scale | None:
+    end = r"(-?[0-9]{1,9}(?:[.,][0-9]{1,9})?)"
+    found = re.fullmatch(rf"(?i)(?:scale:?\s*)?{end}\s*(?:[-–]|to|\.\.)\s*{end}", text)
+    low, high = (float(one.replace(",", ".")) for one in found.groups()) if found else (0, 0)
+    return Scale(low, high) if low < high else None
+
+
+async def work(request: Request, job: Callable[..., T], *args: Any, lane: Lane = "slow") -> T:
+    """Answer the tap, then call `job(database path, *args)` in a worker."""
+    request.toast()
+    request.delivery.working(request.user.id)
+    services = request.services
+    try:
+        return await services.workers.run(job, services.settings.database, *args, lane=lane)
+    except WorkerDied:
+        raise InputError(
+            "That took more memory than the bot's machine has. Try again, or with less."
+        ) from None
+
+
+async def steer(request: Request, use_case: Callable[..., T], *args: Any) -> T:
+    """Run a use case that may replay verdicts, which is too slow for the database's thread."""
+    result: T = await work(request, jobs.in_transaction, use_case, *args, lane="quick")
+    return result
+
+
+def paged(
+    items: Sequence[T], page: int, route: str, *arguments: object
+) -> tuple[Sequence[T], list[Button]]:
+    """One page, and the buttons to its neighbours. Their last argument is the page."""
+    last = max(0, (len(items) - 1) // PAGE)
+    page = min(page, last)
+    turning = [
+        button(label, route, *arguments, target)
+        for label, target in ((f"‹ Page {page}", page - 1), (f"Page {page + 2} ›", page + 1))
+        if 0 <= target <= last
+    ]
+    return items[page * PAGE : (page + 1) * PAGE], turning
+
+
+def in_rows(buttons: Sequence[Button], width: int = 2) -> list[list[Button]]:
+    return [list(buttons[start : start + width]) for start in range(0, len(buttons), width)]
+
+
+def back(route: str, *arguments: object) -> list[Button]:
+    return [button("‹ Back", route, *arguments)]
