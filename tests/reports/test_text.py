@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from functools import cache
 from xml.etree import ElementTree
@@ -7,11 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from mtjury.model import Progress
+from mtjury.model import Judgment, OutsideScores, Progress, Segment, Texts, Verifier
 from mtjury.reports import text
 from mtjury.reports.build import build_report
+from mtjury.reports.json import report_json
+from mtjury.reports.pseudonyms import pseudonymous
 from mtjury.reports.tables import Cell, Table
-from tests.reports.studies import ASPECTS, NASTY, eventful, picks, synthetic
+from tests.reports.studies import ASPECTS, NASTY, design_of, eventful, picks, study_of, synthetic
 
 SECTIONS = text.summary, text.verifiers, text.metrics, text.examples, text.work_sheet
 
@@ -91,12 +94,59 @@ def test_a_big_jury_is_cut_short_but_everyone_is_paid():
     assert all(name in sheet for name in people)
 
 
+def test_a_terminal_repeats_a_rows_labels_beside_each_part_of_a_wide_table():
+    row = {"System": "x", "Against": "y"} | {f"Figure {n}": Cell(str(n), n) for n in range(12)}
+    lines = text.as_plain([Table.of("", [row])]).split("\n")
+    assert [line.split()[:2] for line in lines if line.startswith("x")] == [["x", "y"]] * 2
+    assert max(map(len, lines)) <= 100
+
+
 def test_examples_mark_the_words_that_differ():
     study = synthetic(segments=12, metrics=False)
     columns = {"neural": ("a big <cat>",) * 12, "statistical": ("a big & dog",) * 12}
     report = build_report(replace(study, texts=replace(study.texts, translations=columns)))
     (message,) = text.as_chat(text.examples(report))
     assert "<blockquote>a big <b>&lt;cat&gt;</b></blockquote>" in message
+
+
+@st.composite
+def ragged_studies(draw):
+    """As imported tables can be: systems, aspects and outside scores judged here and there."""
+    protocol = draw(st.sampled_from(["pairwise", "rating"]))
+    names = "wxyz"[: draw(st.integers(1 + (protocol == "pairwise"), 4))]
+    design = design_of(protocol, names, reference=draw(st.sampled_from([None, "x"])))
+    segment, judgments = st.integers(1, 4), []
+    for _ in range(draw(st.integers(0, 12))):
+        aspect = draw(st.sampled_from(design.aspects))
+        shown = tuple(draw(st.permutations(names))[: 1 + design.is_pairwise])
+        score = draw(st.integers(int(aspect.scale.low), int(aspect.scale.high)))
+        who, order = draw(st.sampled_from(["V1", "V2"])), draw(st.sampled_from([None, 0, 1, 2]))
+        judgments.append(Judgment(draw(segment), who, shown, {aspect.name: score}, order))
+    scores = st.dictionaries(segment, st.integers(0, 2).map(float), min_size=2)
+    texts = Texts(
+        tuple(Segment(n, "s") for n in range(1, 5)),
+        {name: (name, "", "same", name) for name in names},
+        outside_scores=tuple(
+            OutsideScores("QE", n, draw(scores)) for n in names if draw(st.booleans())
+        ),
+    )
+    return study_of(
+        design,
+        judgments,
+        texts=draw(st.sampled_from([texts, texts, None])),
+        status=draw(st.sampled_from(["running", "closed"])),
+        verifiers=(Verifier("V1"), Verifier("V2", excluded=draw(st.booleans()))),
+        withdrawn=draw(st.frozensets(segment, max_size=1)),
+    )
+
+
+@given(ragged_studies())
+def test_a_ragged_study_is_reported_in_full(study):
+    report = pseudonymous(build_report(study))
+    assert sorted(report.systems) == list(study.campaign.design.system_names)
+    assert report_json(report)["judgments"] == len(study.counted_judgments())
+    assert all(read(text.as_chat(section(report))) for section in SECTIONS)
+    assert not re.search(r"None|\bnan\b", text.as_plain(text.everything(report)))
 
 
 anything = st.text(st.characters(), max_size=60) | st.sampled_from(

@@ -111,6 +111,12 @@ def test_best_is_only_for_a_system_that_beat_every_rival_directly():
     assert "none has beaten another" in said(league({"xy": even, "yz": even}))[0]
 
 
+def test_no_further_work_is_promised_where_no_segment_is_left():
+    wins, even = [1] * 40, [1, -1] * 20
+    study = league({"xy": wins, "xz": wins, "yz": even}, progress=Progress(120, 120, 40))
+    assert "The open pairs have no segments left" in said(study)[1]
+
+
 def test_systems_that_never_met_get_no_common_rank():
     study = league({"wx": [1] * 40, "yz": [1] * 40})
     assert said(study)[0] == "No single winner yet: w and y are unbeaten."

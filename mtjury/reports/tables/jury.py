@@ -50,7 +50,7 @@ def harshness(person: VerifierResult, aspect: Aspect) -> Cell | None:
 
 def habits_note(report: Report) -> str:
     habit = (
-        "Sides are drawn at random, so a fair verifier picks A about half the time, ties aside."
+        "With sides drawn at random, a fair verifier picks A about half the time, ties aside."
         if report.is_pairwise
         else "Harshness is how much worse than the others a verifier scores."
     )

@@ -8,20 +8,26 @@ from rich.cells import cell_len, chop_cells
 from mtjury.reports.tables import Table
 from mtjury.reports.wording.quoting import one_line
 
-_NARROWEST_NAME = 7
-
 
 def grid(table: Table, width: int) -> list[str]:
     """Columns that don't fit go below, under their own header. A long name gets its own line."""
     texts = [table.header, *([cell.text for cell in row] for row in table.rows)]
     names, *columns = ([one_line(text) for text in column] for column in zip(*texts, strict=True))
-    longest = max(map(cell_len, names))
     gap = " " if width < 40 else "  "
+    labels = 1
+    # Where there is room, the columns that say what a row is about stay beside every part of it.
+    while len(columns) > 1 and not table.is_numeric(labels):
+        both = zip(_padded(names, width, False), columns[0], strict=True)
+        joined = [name + gap + label for name, label in both]
+        if max(map(cell_len, joined)) > width // 2:
+            break
+        names, columns, labels = joined, columns[1:], labels + 1
+    longest = max(map(cell_len, names))
     # A few very long names must not squeeze every row.
-    room = width - min(longest, max(_NARROWEST_NAME, width // 3))
+    room = width - min(longest, width // 3 if width < 40 else width // 2)
     padded = [
         _padded(column, room - len(gap), table.is_numeric(index))
-        for index, column in enumerate(columns, 1)
+        for index, column in enumerate(columns, labels)
     ]
     lines: list[str] = []
     for part in _parts(padded, room, len(gap)):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from mtjury.model import InputError
 from mtjury.protocols import protocol_named
 from mtjury.reports.report import Report
 from mtjury.reports.wording import numbers
@@ -30,20 +29,15 @@ def _setting(report: Report) -> Iterator[str]:
     )
     if report.reference_system:
         yield "The reference translation was judged as one more system."
-    if not _collected_here(report):
+    # Our own cards are always timed, and only of them can we say how they were shown.
+    timed = {j.seconds is not None for j in report.study.judgments if not j.shared}
+    if not campaign.has_texts or timed == {False}:
         yield "The judgments were imported from a table."
         return
-    try:
-        yield protocol_named(campaign.design.protocol, campaign.design.aspects).summary
-    except InputError:  # An imported design, with a scale that no card could ask.
-        yield f"Judgments were on {listing(a.name for a in campaign.design.aspects)}."
-    yield f"Systems were not named, and segments came in random order (seed {campaign.rules.seed})."
-
-
-def _collected_here(report: Report) -> bool:
-    """Only our own cards are timed, and only of them can we say how they were shown."""
-    judgments = [judgment for judgment in report.study.judgments if not judgment.shared]
-    return report.campaign.has_texts and all(j.seconds is not None for j in judgments)
+    if False in timed:
+        yield "Some judgments were imported from a table; the others were collected as follows."
+    yield protocol_named(campaign.design.protocol, campaign.design.aspects).summary
+    yield f"Segments came in random order (seed {campaign.rules.seed})."
 
 
 def _verdict(report: Report) -> Iterator[str]:

@@ -51,11 +51,11 @@ def _disagreement(report: Report, metric: Metric) -> tuple[str, str]:
     winner, loser = min(missed, key=lambda pair: [report.systems.index(name) for name in pair])
     level = metric.scores[winner].value == metric.scores[loser].value
     what = f"{loser} {'level with' if level else 'above'} {winner}"
-    if len(metric.scores) > 2:
-        return f"on {len(missed)} of {numbers.count(verdicts, 'verdict')}", what
-    (pair,) = metric.pairs
+    pair = next(pair for pair in metric.pairs if {pair.a, pair.b} == {winner, loser})
     if not level and pair.p_value >= SIGNIFICANT:
         what += ", though not significantly"
+    if len(metric.scores) > 2:
+        return f"on {len(missed)} of {numbers.count(verdicts, 'verdict')}", what
     if len(erring) < len(report.aspects):
         return f"on {listing(versus.aspect for versus in erring)}", what
     return "here", what

@@ -153,7 +153,7 @@ def _outlook(report: Report, pair: PairResult) -> list[str]:
     if pair.verdict != "open":
         return []
     if not pair.lead or pair.lead.low is None or pair.lead.high is None:
-        return ["None of their segments has entered the verdict."] if pair.judged_segments else []
+        return ["No judged segment has entered the verdict."] if pair.judged_segments else []
     if report.is_over:
         return [
             f"{pair.a} could still be up to {points(pair.lead.high, pair.aspect)} better, "
@@ -163,7 +163,9 @@ def _outlook(report: Report, pair: PairResult) -> list[str]:
         return []
     least, most = pair.more_segments
     line = f"A verdict may take {_span(least, most)} more segments."
-    if (left := _left(report, pair)) is not None and left < most:
+    if (left := _left(report, pair)) == 0:
+        line += " With none left, it is likely to end in no clear difference."
+    elif left is not None and left < most:
         line += f" With {left:,} left, it may end in no clear difference."
     return [line]
 
@@ -232,6 +234,8 @@ def _league_outlook(report: Report, result: AspectResult, pairs: list[PairResult
         combined(more[end] if left is None else min(more[end], left) for more, left in needs)
         for end in (0, 1)
     )
+    if not most:
+        return ["The open pairs have no segments left: expect no clear difference."]
     short = any(left is not None and left < more[1] for more, left in needs)
     line = f"The open pairs may take {_span(least, most)} more {unit}."
     return [line + " Some may run out of segments and end in no clear difference." * short]
