@@ -68,6 +68,13 @@ def test_an_open_pair_says_how_much_more_work_it_may_take():
     assert f"may take {least:,} to {most:,} more segments. With 10 left" in details
 
 
+def test_work_beyond_the_forecast_is_not_given_as_a_figure():
+    study = picks([1, -1] * 100)
+    design = replace(study.campaign.design, margin=0.01)
+    study = replace(study, campaign=replace(study.campaign, design=design))
+    assert "to over 1,000,000 more segments" in said(study)[1]
+
+
 @pytest.mark.parametrize("status", ["finished", "closed"])
 def test_at_the_end_an_open_pair_says_how_large_a_difference_could_still_be(status):
     study = picks([-1, -1, 0, 1] * 10, status=status)

@@ -8,6 +8,7 @@ from mtjury.model import PREFERENCE, Aspect
 from mtjury.reports.report import AspectResult, PairResult, Report
 from mtjury.reports.wording import numbers
 from mtjury.reports.wording.numbers import count, listing, points
+from mtjury.stats.forecast import HORIZON
 
 
 @dataclass(frozen=True, slots=True)
@@ -248,6 +249,8 @@ def _left(report: Report, pair: PairResult) -> int | None:
 
 
 def _span(least: int, most: int) -> str:
+    if most >= HORIZON:  # The forecast looks no further.
+        return f"{least:,} to over {most:,}" if least < most else f"over {most:,}"
     return f"about {most:,}" if least == most else f"{least:,} to {most:,}"
 
 
