@@ -213,8 +213,10 @@ def _rows_to_keep(block: Block) -> tuple[list[int], list[str]]:
         else:
             kept.append(row)
     if not kept:
+        names = listed([name for _, name, _ in block.slots("system")], 20)
         raise InputError(
-            "No segment has a translation by every system. Send translations of the same texts."
+            f"No segment has a translation by each of {names}. "
+            "Check these names, and that all translated the same texts."
         )
     warnings = [
         f"Left out {counted(len(numbers), 'segment')} that {reason} ({listed(numbers)})."

@@ -10,7 +10,7 @@ from mtjury.formats.metric_names import metric_name, split_system
 from mtjury.formats.phrases import listed, quoted
 from mtjury.formats.roles import is_reference_name
 from mtjury.formats.sheet import TEXT_ROLES, Column, Role, Sheet
-from mtjury.formats.tables.table import number_in, plain_id
+from mtjury.formats.tables.table import NO_VALUE, number_in, plain_id
 from mtjury.model import InputError
 
 # What a column is: ("source", "", ""), ("system", name, ""), ("score", system, metric) and so on.
@@ -20,7 +20,6 @@ SOURCE: Slot = ("source", "", "")
 KEY: Slot = ("id", "", "")
 DOCUMENT: Slot = ("document", "", "")
 DOMAIN: Slot = ("domain", "", "")
-MISSING_SCORES = ("", "na", "n/a", "#n/a", "nan", "none", "null", "-")
 
 
 @dataclass(slots=True)
@@ -101,7 +100,7 @@ def _slot(
 
 def _check_scores(sheet: Sheet, column: Column) -> None:
     for row, cell in enumerate(column.cells):
-        if cell and cell.lower() not in MISSING_SCORES and number_in(cell) is None:
+        if cell and cell.lower() not in NO_VALUE and number_in(cell) is None:
             raise InputError(
                 f"{sheet.place(row)}: the score {quoted(cell)} is not a number. "
                 "Correct it, or leave the cell empty."

@@ -61,7 +61,8 @@ def _guess(title: str, number: int, cells: list[str], languages: Languages) -> C
     hint = hint_in(title, languages) if title else Hint()
     column = Column(title or f"column {number}", cells, "system", language=hint.language)
     sample = _sample(cells)
-    is_numeric = sum(number_in(cell) is not None for cell in sample) >= 0.8 * len(sample)
+    numbers = [number_in(cell) is not None for cell in sample]
+    is_numeric = fmean(numbers) >= 0.8
     is_prose = fmean(cell.count(" ") >= 2 or cell[-1] in ".!?。！？" for cell in sample) >= 0.5
     repeats = len(set(sample)) < len(sample)
     if hint.role == "id" and is_prose:  # "Segment" over sentences, or "id" for Indonesian.
@@ -72,7 +73,7 @@ def _guess(title: str, number: int, cells: list[str], languages: Languages) -> C
         column.name = title
     elif hint.role in (*_BY_PREFERENCE, "source") and hint.role:
         column.role = hint.role
-    elif is_numeric and is_known_metric(title):
+    elif is_known_metric(title) and not is_prose and any(numbers):
         column.role, column.name = "score", title
     elif is_numeric and not hint.is_target and not _BARE_REFERENCE.fullmatch(title):
         # A data frame's index, or a table without a header that begins with ids.

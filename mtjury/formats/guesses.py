@@ -77,6 +77,7 @@ def _find_source(columns: Sequence[Column], expected: Languages, *, may_take_fir
     open_ones = [column for column in texts if column.role == "system"]
     marked = [column for column in open_ones if column.language]
     spoken = Counter(column.language for column in texts if column.language)
+    has_reference = any(column.role == "reference" for column in texts)
     by_language = [c for c in marked if same_language(c.language, expected.source)]
     # With no direction given, the source is the one text in a language that no other is in.
     alone = [
@@ -84,7 +85,7 @@ def _find_source(columns: Sequence[Column], expected: Languages, *, may_take_fir
         for column in marked
         if spoken[column.language] == 1
         and not same_language(column.language, expected.target)
-        and (len(spoken) > 1 or column is texts[0])
+        and (len(spoken) > 1 or column is texts[0] or (column.may_be_reference and has_reference))
     ]
     if found := by_language or (alone if not expected.source else []):
         found[0].role = "source"

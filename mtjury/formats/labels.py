@@ -1,6 +1,7 @@
 """Finding the campaign's segments and systems that another file speaks of."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 
 from mtjury.formats.headers import squashed
@@ -35,11 +36,16 @@ def without_wmt_wrapping(name: str) -> str:
     return found[1] if found else name
 
 
+def folded(name: str) -> str:
+    """One form for all the ways of typing a name."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 def known_name(name: str, known: Collection[str]) -> str | None:
     """The one known name that this is, allowing for letter case and spacing."""
     if name in known:
         return name
-    for form in (str.casefold, lambda text: re.sub(r"[\s_-]", "", text.casefold())):
+    for form in (folded, lambda text: re.sub(r"[\s_-]", "", folded(text)).rstrip(".")):
         alike = [other for other in known if form(other) == form(name)]
         if len(alike) == 1:
             return alike[0]

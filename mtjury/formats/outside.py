@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 
 from mtjury.formats import headers
-from mtjury.formats.blocks import MISSING_SCORES
 from mtjury.formats.files import InputFile, decode, unpack
 from mtjury.formats.headers import find_column, squashed
 from mtjury.formats.labels import known_name, segment_numbers
@@ -18,7 +17,7 @@ from mtjury.formats.metric_names import is_known_metric, is_lower_better, metric
 from mtjury.formats.phrases import listed, quoted
 from mtjury.formats.roles import is_column_name, system_name
 from mtjury.formats.tables import JSON_SUFFIXES, TABLE_SUFFIXES, read_tables
-from mtjury.formats.tables.table import Table, number_in, plain_id
+from mtjury.formats.tables.table import NO_VALUE, Table, number_in, plain_id
 from mtjury.model import InputError, OutsideScores, Texts
 
 _COMET_LINE = re.compile(r"(?m)^([^\t\n]+)\tSegment (\d{1,9})\tscore: *(\S+)")
@@ -113,7 +112,7 @@ def _scores(series: _Series, known: Texts) -> dict[int, float]:
                 )
     scores: dict[int, float] = {}
     for number, (place, text) in cells:
-        if text.lower() in MISSING_SCORES:
+        if text.lower() in NO_VALUE:
             continue
         if (score := number_in(text)) is None:
             raise InputError(
@@ -147,9 +146,7 @@ def _read(file: InputFile, known: Texts, encoding: str | None) -> list[_Series]:
 
 
 def _listed(file: InputFile, lines: list[str], known: Texts) -> _Series:
-    has_title = (
-        bool(lines) and lines[0].lower() not in MISSING_SCORES and number_in(lines[0]) is None
-    )
+    has_title = bool(lines) and lines[0].lower() not in NO_VALUE and number_in(lines[0]) is None
     metric, system = _split_title(lines[0], known) if has_title else ("", "")
     cells = [(f"{file.name}, line {i}", line) for i, line in enumerate(lines, 1)]
     return _Series(file, metric, system, cells[has_title:])
@@ -207,6 +204,7 @@ def _tabled(file: InputFile, table: Table, known: Texts) -> Iterator[_Series]:
         for i, (title_metric, title_system) in (plain | others).items():
             whose = title_system or (plain_id(cells[system]) if system is not None else "")
             whose = whose or split_system(table.sheet, known.translations)[1]
+            whose = known_name(whose, known.translations) or whose
             which = cells[metric].strip() if metric is not None else title_metric
             if (i, which, whose) not in series:
                 check_count(table.name, len(series), LIMITS.columns, "lists of scores")

@@ -1,6 +1,7 @@
 """Turning the rows of a judgment table into judgments."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -61,6 +62,7 @@ class RowReader:
         # A million judgments repeat few names and answers, so equal ones are held once.
         self._shown: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._names: dict[str, str] = {}
+        self._spellings: dict[str, str] = {}
         self._measures: dict[tuple[tuple[str, float], ...], dict[str, float]] = {}
 
     def read_preferences(self) -> None:
@@ -184,7 +186,10 @@ class RowReader:
         if cell not in self._names:
             if "verifier" in self._columns.at and not cell.strip():
                 raise InputError("the verifier is missing. Fill in a name.")
-            name = cell if self._columns.is_own else plain_id(cell) or UNNAMED_VERIFIER
+            name = cell
+            if not self._columns.is_own:
+                name = " ".join(plain_id(cell).split()) or UNNAMED_VERIFIER
+                name = self._spellings.setdefault(unicodedata.normalize("NFKC", name), name)
             check_count("a verifier's name", len(name), LIMITS.name_characters, "characters")
             self._names[cell] = name
             native = values.read_flag(self._cell(cells, "native"))

@@ -1,5 +1,6 @@
 """Which segment each row of a judgment table is about."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,8 +9,8 @@ from itertools import count
 from mtjury.formats.judgments.columns import Columns
 from mtjury.formats.labels import segment_numbers, whole_number
 from mtjury.formats.limits import LIMITS, check_count
-from mtjury.formats.phrases import quoted
-from mtjury.formats.tables.table import Table, plain_id
+from mtjury.formats.phrases import listed, quoted
+from mtjury.formats.tables.table import NO_VALUE, Table, plain_id
 from mtjury.model import InputError, Segment
 
 Mention = tuple[str, str]  # A row's segment and document cells.
@@ -78,7 +79,7 @@ def _mentioned(table: Table, columns: Columns) -> dict[Mention, tuple[int, Segme
         mention = mention_in(cells)
         if mention in mentioned:
             continue
-        if not mention[0].strip():
+        if mention[0].strip().lower() in NO_VALUE or re.fullmatch(r"#\S+[!?]", mention[0]):
             raise InputError(f"{table.place(line)}: the segment is missing. Fill in its number.")
         said = {name: cells[column].strip() for name, column in about.items()}
         source, key = said.get("source", ""), said.get("key", "")
@@ -110,4 +111,9 @@ def _without_texts(
         key = (seen.key if is_own else "") if keeps_numbers else label
         added.append(replace(seen, number=number, source="", key=key))
     added.sort(key=lambda segment: segment.number)
-    return Placing({mention: numbers[label] for mention, label in labels.items()}, tuple(added), [])
+    odd = [label for label, number in zip(new, wanted, strict=True) if not number and label != "0"]
+    warnings = []
+    if odd and any(wanted):  # Such as "1,200" from a spreadsheet, which is not segment 1200.
+        warnings.append(f"Segments were numbered anew, as some ids are no numbers: {listed(odd)}.")
+    placed = {mention: numbers[label] for mention, label in labels.items()}
+    return Placing(placed, tuple(added), warnings)

@@ -11,6 +11,7 @@ from mtjury.formats.limits import LIMITS, check_count
 from mtjury.formats.tables.table import Row, Table
 from mtjury.model import InputError
 
+_TEXT_OR_NAN = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|NaN')
 _KEPT_WHOLE = ("errors", "design")  # Our exports hold JSON in these, in every kind of table.
 
 
@@ -51,7 +52,11 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
     pattern = "(?m)^.*$" if "\n" in text else "[^\r]+"
     for number, found in enumerate(re.finditer(pattern, text), 1):
         if line := found[0].lstrip("\ufeff").strip():
-            yield number, line
+            # Python writes a missing number as NaN, which JSON does not allow.
+            yield (
+                number,
+                _TEXT_OR_NAN.sub(lambda m: m[1] or "null", line) if "NaN" in line else line,
+            )
 
 
 def _entries(name: str, text: str) -> Iterator[tuple[int, msgspec.Raw]]:

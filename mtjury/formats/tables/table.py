@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from mtjury.model import InputError
 Row = tuple[int, list[str]]  # With its line or row number in the file.
 Recogniser = Callable[[str], bool]  # Whether a cell is a column name that we know.
 
+NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "none", "null", "-")
 TOP_ROWS = 40  # How far down a header may be.
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
 
@@ -57,7 +59,7 @@ class Walk:
 
 def number_in(cell: str) -> float | None:
     """A cell's number, with a decimal point or a decimal comma."""
-    text = cell.strip().replace("−", "-")
+    text = unicodedata.normalize("NFKC", cell.strip()[:41]).replace("−", "-")
     if len(text) > 40 or not _NUMBER.fullmatch(text):
         return None
     number = float(text.replace(",", "."))
@@ -67,6 +69,8 @@ def number_in(cell: str) -> float | None:
 def plain_id(cell: str) -> str:
     """An id as it was before a spreadsheet turned 7 into 7.0."""
     text = cell.strip()
+    if text.isdecimal():
+        return unicodedata.normalize("NFKC", text)
     return text[:-2] if text.endswith((".0", ",0")) and text[:-2].isdecimal() else text
 
 
