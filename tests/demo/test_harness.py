@@ -1,6 +1,7 @@
 """The harness waits for the bot, whatever the bot takes."""
 
 import asyncio
+import signal
 
 import pytest
 
@@ -41,3 +42,14 @@ async def test_an_action_returns_when_the_bot_has_dealt_with_it(site, verifier, 
     assert verifier.last.text == "three"
     with pytest.raises(AssertionError, match="did not come"):
         await verifier.wait_for("one", timeout=0.01)
+
+
+async def test_a_killed_process_starts_again(bot_process, site, verifier):
+    await verifier.say("/start")
+    assert await bot_process.kill() == -signal.SIGKILL
+    update = await verifier.say("/help", wait=False)
+    await bot_process.start()
+    await site.handled(update)
+    assert len(verifier.messages) == 2
+    assert await bot_process.terminate() == 0
+    assert bot_process.output.count("Running as @") == 2

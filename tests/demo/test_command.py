@@ -1,0 +1,107 @@
+"""`mtjury demo` as a new user meets it: the real command, the real bot, a real browser."""
+
+import asyncio
+import contextlib
+import re
+import signal
+
+from playwright.async_api import expect
+
+from bot.demo import samples
+from tests.demo.browser import open_page
+
+
+@contextlib.asynccontextmanager
+async def running_demo(site, *options):
+    """Yields the page's address. The demo must end cleanly, and leave no file behind."""
+    temporary = site.folder / "temporary"
+    temporary.mkdir()
+    pipes = dict.fromkeys(("stdout", "stderr"), asyncio.subprocess.PIPE)
+    env = {"TMPDIR": str(temporary), "TELEGRAM_BOT_TOKEN": ""}
+    process = await site.spawn("demo", "--no-browser", *options, env=env, **pipes)
+    try:
+        found = re.search(r"http://127\.0\.0\.1:\d+/", (await process.stdout.readline()).decode())
+        assert found, await process.stderr.read()
+        yield found[0]
+    finally:
+        if process.returncode is None:
+            process.send_signal(signal.SIGINT)
+        _, errors = await process.communicate()
+        print(errors.decode())
+    assert (process.returncode, list(temporary.iterdir())) == (0, [])
+    assert not re.search("ERROR|Traceback", errors.decode())
+    assert site.standin.calls == [], "The demo must ignore the configured server."
+
+
+def key(page, label):
+    return page.locator("#log").get_by_role("button", name=label, exact=True).last
+
+
+async def begin(page, task, campaign):
+    await page.get_by_role("button", name=task).click()
+    await expect(page.locator(".theirs").last).to_contain_text(f"Welcome to {campaign}")
+    await key(page, "Start").click()
+    await expect(page.locator(".theirs").last).to_contain_text(f"{campaign} · 0 done")
+
+
+async def test_a_verifier_tries_every_protocol(chromium, site):
+    (site.folder / ".env").write_text("half a line")
+    async with running_demo(site) as address, open_page(chromium, address) as page:
+        card = page.locator(".theirs").last
+        await key(page, "Start").click()
+        await key(page, "Tie").click()
+        await expect(card).to_contain_text("sample-pairwise · 1 done")
+        await page.keyboard.press("Enter")
+        await expect(card).to_contain_text("sample-pairwise · 2 done")
+
+        await begin(page, "Rate a translation", "sample-rating")
+        await key(page, "4").click()
+        await expect(card).to_contain_text("Fluency")
+        await key(page, "5").click()
+        await expect(card).to_contain_text("1 done")
+
+        await begin(page, "Correct a translation", "sample-post-edit")
+        translation = await card.locator("pre").text_content()
+        await card.locator("pre").click()
+        await expect(page.get_by_role("status")).to_have_text("Copied")
+        await page.get_by_role("textbox").press("ControlOrMeta+v")
+        await expect(page.get_by_role("textbox")).to_have_value(translation)
+        await page.keyboard.type(" Tak.\n")
+        await expect(card).to_contain_text("1 done")
+
+        await begin(page, "Mark its errors", "sample-errors")
+        word = await card.locator("i", has_text="Translation").evaluate("""label => {
+            const text = label.nextSibling, word = text.data.match(/\\p{L}{3,}/u);
+            getSelection().setBaseAndExtent(text, word.index, text, word.index + word[0].length);
+            return word[0];
+        }""")
+        await key(page, "Quote").click()
+        await page.keyboard.type("x\n")
+        await key(page, "Major").click()
+        await expect(card.locator("u")).to_have_text(word)
+
+        await page.get_by_role("tab", name="Verifier 2, 1 unread").click()
+        await expect(card).to_contain_text("Welcome to sample-pairwise")
+
+
+async def test_a_coordinator_finds_a_verdict_and_charts(chromium, site):
+    async with running_demo(site) as address, open_page(chromium, address) as page:
+        await page.get_by_role("button", name="Read a report").click()
+        await expect(page.locator("#log")).to_contain_text("People prefer llm to statistical")
+        await key(page, "Charts").click()
+        assert await page.locator(".photo img").first.evaluate(
+            "image => image.decode().then(() => image.naturalWidth)", timeout=120_000
+        )
+
+
+async def test_own_campaigns_are_judged_on_a_copy(chromium, site, mtjury):
+    refused = await mtjury("demo", "--own", "--no-browser", check=False)
+    assert refused.status == 1 and "no campaigns" in refused.stderr
+    samples.add_samples(site.database)
+    before = site.database.read_bytes()
+    async with running_demo(site, "--own") as address, open_page(chromium, address) as page:
+        await expect(page.get_by_text("a copy of your campaigns")).to_be_visible()
+        await key(page, "Start").click()
+        await key(page, "A").click()
+        await expect(page.locator(".theirs").last).to_contain_text("1 done")
+    assert site.database.read_bytes() == before
