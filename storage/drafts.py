@@ -50,7 +50,8 @@ def file_follows(db: Connection, person_id: int, update_id: int) -> bool:
     row = db.execute(
         """SELECT json_extract(body, '$.message.document') IS NOT NULL FROM inbox
            WHERE body IS NOT NULL AND update_id != ? AND ? IN (
-             json_extract(body, '$.message.chat.id'), json_extract(body, '$.callback_query.from.id'))
+             json_extract(body, '$.message.chat.id'),
+             json_extract(body, '$.callback_query.from.id'))
            ORDER BY arrival LIMIT 1""",
         (update_id, person_id),
     ).fetchone()

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.chat import judging, personal, scoring, welcome
+from bot.chat import judging, menus, personal, scoring, welcome
 from bot.chat.coordinating import (
     campaigns,
     choosing,
@@ -55,6 +55,7 @@ COMMANDS = {
     "reminders": Route(personal.reminders, "admitted", N_("Turn reminders on or off")),
     "privacy": Route(personal.privacy, "anyone", N_("What is stored, and who sees it")),
     "forget": Route(personal.forget, "anyone", N_("Remove my name and account")),
+    "help": Route(menus.show_help, "anyone", N_("What this bot does")),
     "cancel": Route(files.cancel, "admitted"),
 }
 
@@ -171,8 +172,9 @@ AWAITED = {
     "new-name": Route(planning.set_name, "owner"),
     "new-set": Route(planning.set_setting, "owner"),
 }
+TAKE_FILES = {"up-file"}  # Any other wait lets a file pass.
 
 # What no command and no wait claims.
 TEXT = Route(judging.typed, "admitted")
 EDIT = Route(judging.edited, "admitted")
-FILE = Route(files.receive, "admitted")
+FILE = Route(files.receive, "coordinator")

@@ -1,1 +1,1 @@
-"""A coordinator's screens, in English. Workers import the job modules, so nothing is loaded here."""
+"""A coordinator's screens, in English. Workers import the job modules, so this loads nothing."""

@@ -29,18 +29,12 @@ async def _current_draft(request: Request) -> Draft:
 
 
 async def receive(request: Request) -> None:
-    if not request.standing.coordinates_any:
-        await welcome.unexpected_file(request)
-    elif not request.standing.person.coordinates_all:
+    if not request.standing.person.coordinates_all:
         await request.reply(
             "Only a coordinator of the whole bot can make a campaign. To add a system, scores "
             "or judgments to yours, open /campaigns and tap More."
         )
-    else:
-        await _take(request)
-
-
-async def _take(request: Request) -> None:
+        return
     pending.document_of(request)
     draft = await _current_draft(request)
     try:

@@ -93,7 +93,7 @@ async def _discard(request: Request, message_ids: Iterable[int]) -> None:
 
 def document_of(request: Request) -> Document:
     if not (request.message and request.message.document):
-        raise InputError("Please send it as a file, or send /cancel.")
+        raise InputError("Please send it as a file. I can't read pictures or pasted texts here.")
     return request.message.document
 
 

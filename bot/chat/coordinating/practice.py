@@ -35,7 +35,6 @@ async def show_practice(request: Request) -> None:
 
 async def _show_practice(request: Request, campaign: Campaign, news: str = "") -> None:
     items = await request.database.read(practice.of_campaign, campaign.id)
-    await request.expect("practice", campaign.id)
     await request.show(
         [
             news,
@@ -49,6 +48,7 @@ async def _show_practice(request: Request, campaign: Campaign, news: str = "") -
             back("campaign", campaign.id),
         ],
     )
+    await request.expect("practice", campaign.id)
 
 
 async def add(request: Request) -> None:

@@ -30,7 +30,7 @@ def switch(request: Request, index: int) -> bool:
 def typed(request: Request) -> str:
     """The text that was asked for. The wait goes on if something else came."""
     if not (request.message and request.message.text and request.text.strip()):
-        raise InputError("Please type your answer, or send /cancel.")
+        raise InputError("Please type your answer first, or tap Back.")
     return request.text.strip()
 
 

@@ -40,7 +40,7 @@ _WORDS = {
     ),
     "margin": (
         "Margin",
-        "A lead of fewer points than this counts as no difference. It is fixed once judging begins.",
+        "A lead of fewer points counts as no difference. It is fixed once judging begins.",
         "2 5 10",
     ),
     "checks": (

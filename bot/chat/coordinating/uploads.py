@@ -143,8 +143,9 @@ async def receive(request: Request) -> None:
         old = upload.files[0]
         upload = await steer(request, drafts.remove_file, request.user.id, upload, old.message_id)
         await request.reply(f"I import one table at a time, and left out {escape(old.name)}.")
-    await request.expect("up-file", upload.token)
-    if not await pending.more_files_follow(request):
+    if await pending.more_files_follow(request):
+        await request.expect("up-file", upload.token)
+    else:
         await _show(request, upload)
 
 
@@ -153,11 +154,17 @@ async def show(request: Request) -> None:
 
 
 async def _show(request: Request, upload: Upload) -> None:
+    await _present_upload(request, upload)
+    await request.expect(
+        "up-file", upload.token
+    )  # Last: a message that began a wait is not replayed.
+
+
+async def _present_upload(request: Request, upload: Upload) -> None:
     campaign, token = await _target(request, upload), upload.token
     title, what_to_send, verb, _ = _WORDS[upload.purpose]
     title = heading(title, campaign.name if campaign else f"{upload.name} (new)")
     cancel = button("Cancel", "up-cancel", token)
-    await request.expect("up-file", token)
     if not upload.files:
         await present(request, upload, [title, what_to_send], [[cancel]])
         return

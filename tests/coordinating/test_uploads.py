@@ -1,0 +1,127 @@
+"""Systems, outside scores and judgments for a campaign that exists."""
+
+import json
+
+from mtjury.model import Scale
+from tests.coordinating.material import (
+    REFERENCES,
+    campaign_named,
+    lines,
+    make,
+    only_campaign,
+    rows,
+    table,
+    taps,
+    verdicts,
+)
+
+
+async def begin(coordinator, what):
+    await coordinator.say("/campaigns boats")
+    await taps(coordinator, "More…", what)
+
+
+async def test_a_system_is_shown_named_and_added(bot, site, coordinator):
+    make(site)
+    await begin(coordinator, "Add a system")
+    await coordinator.say("here it comes")
+    assert "as a file" in coordinator.reply
+    await coordinator.upload("output.txt", lines(REFERENCES[:7]))
+    assert "Not ready yet" in coordinator.card.text and "Add" not in coordinator.card.labels
+    await coordinator.upload("output.txt", lines(REFERENCES))
+    assert "płynie" in coordinator.card.text
+    await taps(coordinator, "System's name")
+    await bot.restart()
+    await coordinator.say("large model")
+    offer = coordinator.card
+    await coordinator.tap("Add", offer)
+    assert "Added large model." in coordinator.reply
+    await coordinator.tap("Add", offer)
+    assert only_campaign(site).design.system_names == ("neural", "phrasal", "large model")
+    assert not site.query("SELECT 1 FROM drafts")
+
+
+async def test_an_album_of_systems_leaves_a_half_made_campaign_alone(bot, site, coordinator):
+    make(site)
+    await coordinator.upload("texts.csv", table())
+    await begin(coordinator, "Add a system")
+    await coordinator.upload_album(
+        {"third.txt": lines(REFERENCES), "fourth.txt": lines(REFERENCES)}
+    )
+    await taps(coordinator, "Add")
+    assert only_campaign(site).design.system_names[2:] == ("third", "fourth")
+    await begin(coordinator, "Outside scores")
+    await coordinator.say("/cancel")
+    await coordinator.say("/new")
+    assert "half-made" in coordinator.reply and "12 segments · 2 systems" in coordinator.reply
+
+
+async def test_bare_scores_are_asked_about_and_reach_the_report(bot, site, coordinator):
+    make(site)
+    await begin(coordinator, "Outside scores")
+    await coordinator.upload("out.txt", lines(n / 4 for n in range(12)))
+    assert "whose scores" in coordinator.card.text
+    await taps(coordinator, "Whose scores", "phrasal", "Metric's name")
+    await coordinator.say("Oddness")
+    await taps(coordinator, "Lower is better")
+    assert "Oddness for phrasal: 12 scores from 0 to 2.75, lower is better" in coordinator.reply
+    await taps(coordinator, "Attach")
+    [(lower, scores)] = site.query("SELECT lower_is_better, scores FROM outside_scores")
+    assert lower and json.loads(scores)["5"] == 1
+
+    await begin(coordinator, "Outside scores")
+    printed = (
+        f"{s}.txt\tSegment {n}\tscore: 0.8{n}" for n in range(12) for s in ("neural", "phrasal")
+    )
+    await coordinator.upload("comet.log", lines(printed))
+    await taps(coordinator, "Attach", "Report", "Metrics")
+    assert "COMET" in coordinator.reply
+
+
+async def test_a_table_of_judgments_is_offered_for_import_and_adds_once(bot, site, coordinator):
+    make(site)
+    await coordinator.upload("old.csv", verdicts())
+    assert "holds judgments" in coordinator.card.text
+    await taps(coordinator, "boats")
+    assert "6 judgments by 1 verifier" in coordinator.card.text
+    await taps(coordinator, "Import")
+    assert "Imported 6 judgments." in coordinator.reply
+    await begin(coordinator, "Import judgments")
+    await coordinator.upload("old.csv", verdicts())
+    await taps(coordinator, "Import")
+    assert "Imported 0 judgments. 6 were there already." in coordinator.reply
+
+
+async def test_the_scale_is_asked_for_when_it_is_not_clear(bot, site, coordinator):
+    make(site, "penalties")
+    scores = ([n, "Verifier 8", s, n + 9 * len(s) % 5] for n in range(1, 13) for s in ("a1", "b22"))
+    await coordinator.upload(
+        "penalties.csv", rows(["segment", "verifier", "system", "score"], *scores)
+    )
+    await taps(coordinator, "A new campaign")
+    assert "scale is not clear" in coordinator.card.text and "--" not in coordinator.card.text
+    await taps(coordinator, "Scale", "0-10")
+    assert "outside the scale" in coordinator.card.text
+    await taps(coordinator, "Scale")
+    await coordinator.say("0 to 25")
+    await taps(coordinator, "Lower is better", "Import")
+    [aspect] = campaign_named(site, "penalties-2").design.aspects
+    assert aspect.scale == Scale(0, 25, lower_is_better=True)
+    assert "Invitations" not in coordinator.card.labels
+
+
+async def test_a_bad_row_is_named_and_nothing_is_stored(bot, site, coordinator):
+    make(site)
+    await begin(coordinator, "Import judgments")
+    await coordinator.upload("old.csv", verdicts() + "7,Verifier 8,neural,phrasal,perhaps\r\n")
+    assert "line 8" in coordinator.card.text
+    token = coordinator.card.button("Cancel").data.split(":")[1]
+    await coordinator.tap_data(f"up-add:{token}")
+    assert not site.query("SELECT 1 FROM imported")
+
+
+async def test_a_table_taken_for_judgments_can_be_texts_after_all(bot, site, coordinator):
+    await coordinator.upload("old.csv", verdicts())
+    await taps(coordinator, "No, these are texts")
+    assert coordinator.card.text.startswith("New campaign")
+    assert site.query("SELECT name FROM draft_files") == [("Draft/old.csv",)]
