@@ -27,8 +27,11 @@ _BARE_REFERENCE = re.compile(r"(?i)ref(erence)?.{0,2}")  # Unlike "bleu_refA", w
 def table_sheet(path: str, table: Table, languages: Languages) -> Sheet:
     lines: list[int] = []
     grid: list[list[str]] = [[] for _ in table.header]
+    may_be_long = any(squashed(title) in headers.SYSTEM.split() for title in table.header)
     for line, cells in table.rows():
         lines.append(line)
+        if not may_be_long:
+            check_count(table.name, len(lines), LIMITS.segments, "segments")
         check_count(table.name, len(lines) * len(cells), LIMITS.cells, "cells")
         for column_cells, cell in zip(grid, cells, strict=True):
             column_cells.append((as_written(cell) if table.is_delimited else cell).strip())
