@@ -83,6 +83,16 @@ class Scale:
     high: float
     lower_is_better: bool = False
 
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read `1-5`, `0..100`, `-3 to 3` or `0,5-1`."""
+        end = r"(-?[0-9]{1,9}(?:[.,][0-9]{1,9})?)"
+        found = re.fullmatch(rf"{end}\s*(?:[-–:]|\.\.|to)\s*{end}", text.strip(), re.IGNORECASE)
+        low, high = (float(one.replace(",", ".")) for one in found.groups()) if found else (0, 0)
+        if low >= high:
+            raise InputError(f'"{text}" is not a scale. Write its lowest and highest score: 0-100.')
+        return cls(low, high)
+
     @property
     def width(self) -> float:
         return self.high - self.low

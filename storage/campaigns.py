@@ -58,7 +58,7 @@ def save(db: Connection, campaign: Campaign) -> None:
     change(db, campaign.id, name=campaign.name, design=design, rules=rules, status=campaign.status)
 
 
-def change(db: Connection, campaign_id: int, **columns: object) -> None:
+def change(db: Connection, campaign_id: int, /, **columns: object) -> None:
     update(db, "campaigns", campaign_id, columns)
 
 

@@ -22,6 +22,7 @@ class Card:
     turn_id: int | None
     answers: tuple[Answer, ...]
     started_at: float
+    typed_id: int | None
     message_id: int | None
     shown_version: int
     shown_at: float
@@ -34,7 +35,7 @@ def add(db: Connection, campaign_id: int, member_id: int) -> None:
 
 def of_member(db: Connection, member_id: int) -> Card | None:
     row = db.execute(
-        "SELECT version, changed_at, view, turn_id, answers, started_at, message_id, "
+        "SELECT version, changed_at, view, turn_id, answers, started_at, typed_id, message_id, "
         "shown_version, shown_at, shown_head FROM cards WHERE member_id = ?",
         (member_id,),
     ).fetchone()
@@ -54,10 +55,11 @@ def save(db: Connection, card: Card) -> None:
         turn_id=card.turn_id,
         answers=to_json(card.answers),
         started_at=card.started_at,
+        typed_id=card.typed_id,
     )
 
 
-def change(db: Connection, member_id: int, **columns: object) -> None:
+def change(db: Connection, member_id: int, /, **columns: object) -> None:
     update(db, "cards", member_id, columns)
 
 

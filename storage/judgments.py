@@ -30,6 +30,10 @@ class Record:
     outcome: Outcome
     seconds: float | None
 
+    @property
+    def is_skip(self) -> bool:
+        return self.kind in ("skip", "broken-source")
+
 
 def add(
     db: Connection,
@@ -61,7 +65,7 @@ def of_turn(db: Connection, turn_id: int) -> list[Record]:
 
 
 def own_on_segment(db: Connection, campaign_id: int, segment: int, member_id: int) -> list[Record]:
-    own = "kind = 'task' AND shared_from IS NULL"
+    own = "kind IN ('task', 'skip', 'broken-source') AND shared_from IS NULL"
     condition = f"campaign_id = ? AND segment = ? AND member_id = ? AND {own}"
     return _select(db, condition, campaign_id, segment, member_id)
 

@@ -60,7 +60,8 @@ class StoredLedger:
                 WHERE campaign_id = :campaign AND position >= :start AND position < :sample
                   AND (NOT :pairwise OR ({look} AND system = :a) != ({look} AND system = :b))
                   AND :covering > (
-                    SELECT count(DISTINCT systems) FROM imported j JOIN imports i ON i.id = import_id
+                    SELECT count(DISTINCT systems) FROM imported j
+                    JOIN imports i ON i.id = import_id
                     WHERE j.campaign_id = :campaign AND segment = number AND first_entry NOT NULL
                       AND systems IN (SELECT value FROM json_each(:shown)))
                 ORDER BY position LIMIT 1""",
@@ -108,8 +109,10 @@ class StoredLedger:
 
     def save_turn(self, task: Task, verifier: int) -> None:
         self._db.execute(
-            "INSERT INTO turns (campaign_id, member_id, task_id, purpose, segment, state, touched_at)"
-            " VALUES (?, ?, ?, 'task', ?, ?5, ?6) ON CONFLICT DO UPDATE SET state = ?5, touched_at = ?6",
+            """INSERT INTO turns
+                 (campaign_id, member_id, task_id, purpose, segment, state, touched_at)
+               VALUES (?, ?, ?, 'task', ?, ?5, ?6)
+               ON CONFLICT DO UPDATE SET state = ?5, touched_at = ?6""",
             (self._campaign.id, verifier, task.id, task.segment, task.turns[verifier], self._now),
         )
 
@@ -199,7 +202,8 @@ class StoredLedger:
             f"""SELECT t.segment, j.systems, outcome, j.entry FROM json_each(?1)
                 CROSS JOIN tasks t ON lineup_id = value CROSS JOIN turns u ON task_id = t.id
                 CROSS JOIN judgments j ON turn_id = u.id
-                WHERE j.entry NOT NULL AND {"?2 IS NULL" if segment is None else "t.segment = ?2"}""",
+                WHERE j.entry NOT NULL
+                  AND {"?2 IS NULL" if segment is None else "t.segment = ?2"}""",
             (to_json(among), segment),
         )
         tapped = (
@@ -225,17 +229,19 @@ class StoredLedger:
 
     def _tasks(self, rest: str, *values: object) -> list[Task]:
         rows = self._db.execute(
-            f"""SELECT id, lineup_id, position, segment, systems, wanted, ticket, entry, entered,
-                  (SELECT withdrawn FROM segments WHERE campaign_id = t.campaign_id AND number = segment)
+            f"""SELECT id, lineup_id, position, segment, systems, wanted,
+                  (SELECT withdrawn FROM segments
+                   WHERE campaign_id = t.campaign_id AND number = segment),
+                  ticket, entry, entered
                 FROM tasks t WHERE {rest}""",
             values,
         ).fetchall()
+        tasks = [
+            Task(task_id, lineup, position, segment, names_from(systems), *more)
+            for task_id, lineup, position, segment, systems, *more in rows
+        ]
         turns = """SELECT member_id, state FROM turns u JOIN members m ON m.id = member_id
                    WHERE task_id = ? AND NOT excluded ORDER BY touched_at, u.id"""
-        return [
-            Task(
-                *(task_id, lineup, position, segment, names_from(systems), wanted, bool(withdrawn)),
-                *(ticket, entry, bool(entered), dict(self._db.execute(turns, (task_id,)))),
-            )
-            for task_id, lineup, position, segment, systems, wanted, ticket, entry, entered, withdrawn in rows
-        ]
+        for task in tasks:
+            task.turns.update(self._db.execute(turns, (task.id,)))
+        return tasks

@@ -52,7 +52,7 @@ def of_person(db: Connection, person_id: int) -> list[Member]:
     return select(db, Member, query, person_id)
 
 
-def change(db: Connection, member_id: int, **columns: object) -> None:
+def change(db: Connection, member_id: int, /, **columns: object) -> None:
     update(db, "members", member_id, columns)
 
 

@@ -20,6 +20,7 @@ class Person:
     blocked: bool
     reminders: bool
     told_about_telegram: bool
+    menu: str
     current_member_id: int | None
     awaited: str | None
     last_update_id: int | None
@@ -37,12 +38,16 @@ def with_id(db: Connection, person_id: int) -> Person | None:
     return first(select(db, Person, "people WHERE id = ?", person_id))
 
 
+def everyone(db: Connection) -> list[Person]:
+    return select(db, Person, "people")
+
+
 def admit(db: Connection, person_id: int, name: str, language: str) -> None:
     db.execute("INSERT OR IGNORE INTO people (id) VALUES (?)", (person_id,))
     change(db, person_id, name=name, telegram_language=language, blocked=False)
 
 
-def change(db: Connection, person_id: int, **columns: object) -> None:
+def change(db: Connection, person_id: int, /, **columns: object) -> None:
     update(db, "people", person_id, columns)
 
 

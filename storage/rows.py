@@ -1,10 +1,8 @@
 """Between rows and values. Table and column names here come from code, never from users."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
-from functools import cache
 from sqlite3 import Connection
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -21,7 +19,7 @@ def names_from(text: str) -> tuple[str, ...]:
 
 def select(db: Connection, kind: type[T], rest: str, *values: object) -> list[T]:
     """Rows as a dataclass whose fields are named like the columns. `rest` follows FROM."""
-    columns = _columns(kind)
+    columns: tuple[str, ...] = vars(kind)["__match_args__"]  # A dataclass's field names.
     rows = db.execute(f"SELECT {', '.join(columns)} FROM {rest}", values)
     return [
         msgspec.convert(dict(zip(columns, row, strict=True)), kind, strict=False) for row in rows
@@ -44,8 +42,3 @@ def insert(db: Connection, table: str, **values: object) -> int:
 def update(db: Connection, table: str, row_id: int, changes: Mapping[str, object]) -> None:
     assignments = ", ".join(f"{column} = ?" for column in changes)
     db.execute(f"UPDATE {table} SET {assignments} WHERE rowid = ?", (*changes.values(), row_id))
-
-
-@cache
-def _columns(kind: Any) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind))

@@ -68,7 +68,8 @@ def _answers(
         (campaign_id,),
     ):
         if kind in ("skip", "broken-source"):
-            remarks.append(Remark(segment, names[member_id], kind))
+            if not shared:
+                remarks.append(Remark(segment, names[member_id], kind))
             continue
         found = outcome_of(outcome)
         comment = "\n".join(remark.text for remark in comments.pop((turn_id, shown), ()))

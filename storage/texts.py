@@ -32,7 +32,7 @@ def add_segments(
 def add_translations(
     db: Connection, campaign_id: int, system: str, by_segment: Iterable[tuple[int, str]]
 ) -> None:
-    """They count once the campaign's design lists the system; an attempt that failed is replaced."""
+    """They count once the design lists the system. What a failed attempt left is replaced."""
     db.executemany(
         "INSERT OR REPLACE INTO translations VALUES (?, ?, ?, ?, ?)",
         ((campaign_id, system, number, _look(text), text) for number, text in by_segment),
@@ -67,6 +67,11 @@ def segment_at(db: Connection, campaign_id: int, position: int) -> tuple[int, bo
 def positions(db: Connection, campaign_id: int) -> int:
     """How many segments the serving order has, in and beyond the sample."""
     query = "SELECT coalesce(max(position) + 1, 0) FROM segments WHERE campaign_id = ?"
+    return int(db.execute(query, (campaign_id,)).fetchone()[0])
+
+
+def last_number(db: Connection, campaign_id: int) -> int:
+    query = "SELECT coalesce(max(number), 0) FROM segments WHERE campaign_id = ?"
     return int(db.execute(query, (campaign_id,)).fetchone()[0])
 
 

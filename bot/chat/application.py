@@ -8,7 +8,7 @@ from typing import Any
 
 from telegram.error import InvalidToken
 
-from bot.chat import polling, webhook
+from bot.chat import polling, startup, webhook
 from bot.chat.delivery import Delivery
 from bot.chat.intake import Handler, Intake
 from bot.chat.pacing import Clock, backoff
@@ -66,6 +66,7 @@ async def _run(settings: Settings, clock: Clock, handle: Handler, serve: Backgro
         stack.push_async_callback(delivery.close)
         services = Services(settings, database, delivery, workers, bot.username)
         stack.push_async_callback(services.cancel_tasks)
+        await startup.prepare(services)
         await webhook.clear_the_way(bot, services, clock)
         intake = Intake(bot, services, handle, clock)
         stack.push_async_callback(intake.close, GRACE_SECONDS)

@@ -9,7 +9,7 @@ from telegram import Message, User
 from bot.chat.delivery import Button, Delivery, Keyboard
 from bot.chat.markup import split_messages
 from bot.chat.visit import Services
-from bot.usecases.access import Standing
+from bot.usecases.access import Standing, standing_of
 from mtjury.locale import Translator
 from storage import people
 from storage.database import Database
@@ -36,7 +36,9 @@ class Request:
     text: str = ""  # Without the command, if there is one.
     arguments: tuple[str, ...] = ()  # A button's, or those stored with what was awaited.
     tapped_id: int | None = None  # The message that the button is on.
+    tapped_route: str = ""
     query_id: str | None = field(default=None, repr=False)
+    is_expecting: bool = False
 
     @property
     def database(self) -> Database:
@@ -51,6 +53,10 @@ class Request:
         if not self.maybe_standing:
             raise Stale
         return self.maybe_standing
+
+    async def refresh_standing(self) -> None:
+        """After this very update has let them in somewhere."""
+        self.maybe_standing = await self.database.read(standing_of, self.user.id)
 
     def word(self, index: int) -> str:
         """An argument. Button data can be forged, so it may be anything."""
@@ -90,4 +96,7 @@ class Request:
         Any command or tap ends the wait, and so does that handler unless it raises InputError.
         """
         awaited = msgspec.json.encode([route, *map(str, arguments)]).decode()
-        await self.database.write(people.change, self.user.id, awaited=awaited)
+        self.is_expecting = True
+        await self.database.write(
+            people.change, self.user.id, awaited=awaited, last_update_id=self.update_id
+        )

@@ -1,5 +1,6 @@
 """The mtjury command. A command's module is imported only when it runs, so --help is instant."""
 
+import os
 from importlib import import_module
 from typing import Any
 
@@ -9,6 +10,24 @@ import click
 COMMANDS: dict[str, tuple[str, str, str]] = {
     "demo": ("bot.cli.demo", "demo", "Try the bot in a browser, with no token and no network."),
     "run": ("bot.cli.run", "run", "Run the bot."),
+    "new": ("bot.cli.new", "new", "Make a campaign from your files."),
+    "invite": ("bot.cli.access", "invite", "Make, list or revoke invitation links."),
+    "report": ("bot.cli.results", "report", "Show a campaign's results."),
+    "export": ("bot.cli.results", "export", "Write every judgment to a file."),
+    "compare": ("bot.cli.results", "compare", "Put campaigns side by side."),
+    "import": ("bot.cli.adding", "import_", "Read judgments that were made elsewhere."),
+    "add-system": ("bot.cli.adding", "add_system", "Add systems to a campaign."),
+    "add-scores": ("bot.cli.adding", "add_scores", "Attach scores from COMET or another metric."),
+    "practice": ("bot.cli.adding", "practice", "List, add or clear practice items."),
+    "campaigns": ("bot.cli.managing", "list_campaigns", "List campaigns with their progress."),
+    "set": ("bot.cli.managing", "set_", "Show or change a campaign's settings."),
+    "pause": ("bot.cli.managing", "pause", "Hand out no work for now."),
+    "resume": ("bot.cli.managing", "resume", "Go on with a paused, closed or finished campaign."),
+    "close": ("bot.cli.managing", "close", "End a campaign now."),
+    "withdraw": ("bot.cli.managing", "withdraw", "Leave segments out, or restore them."),
+    "delete": ("bot.cli.managing", "delete", "Delete a campaign with all its judgments."),
+    "verifiers": ("bot.cli.access", "verifiers", "List, exclude, remove or cap verifiers."),
+    "coordinators": ("bot.cli.access", "coordinators", "List, invite or dismiss coordinators."),
     "score": ("bot.cli.score", "score", "Score translations with BLEU, chrF, TER and WER."),
     "plan": ("bot.cli.plan", "plan", "Estimate the judgments and hours that a campaign takes."),
     "doctor": ("bot.cli.doctor", "doctor", "Check the settings, the token and the database."),
@@ -34,6 +53,9 @@ class LazyGroup(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         from mtjury.model import InputError
+
+        # Our arrays are small, and on a busy machine numpy's threads cost more than they save.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
         try:
             return super().invoke(ctx)

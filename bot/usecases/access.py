@@ -1,12 +1,13 @@
 """Who is let in, and as what. Run whatever writes inside a transaction."""
 
+import io
 import secrets
 import time
 from dataclasses import dataclass
 from itertools import count
 from sqlite3 import Connection
 
-from bot.usecases.campaigns import current, with_texts
+from bot.usecases.campaigns import current, judgeable
 from mtjury.model import Campaign, InputError
 from mtjury.words import as_read
 from storage import campaigns, cards, facts, invitations, members, notices, people
@@ -63,7 +64,7 @@ def invite(
     if hours is not None and not 0 < hours <= 24 * 3650:
         raise InputError("A link lasts for more than 0 hours and at most ten years.")
     if campaign_id is not None:
-        (with_texts if role == "verifier" else current)(db, campaign_id)
+        (judgeable if role == "verifier" else current)(db, campaign_id)
     now, single_use = time.time(), single_use or role == "coordinator"
     if not single_use and hours is None:
         for known in invitations.valid(db, campaign_id, now):
@@ -86,6 +87,14 @@ def link_to(db: Connection, invitation: Invitation) -> str | None:
     """None until the bot has run once, which tells us its username."""
     username = facts.recall(db, USERNAME)
     return f"https://t.me/{username}?start={invitation.code}" if username else None
+
+
+def qr_code(link: str) -> bytes:
+    import segno
+
+    picture = io.BytesIO()
+    segno.make(link, error="m").save(picture, kind="png", scale=12)
+    return picture.getvalue()
 
 
 def prepare(db: Connection, username: str, configured: frozenset[int]) -> str | None:
@@ -128,7 +137,7 @@ def join(db: Connection, campaign_id: int, person_id: int) -> int:
     """Make an admitted person a verifier, if they are not, and this their current campaign."""
     person = people.with_id(db, person_id)
     assert person
-    jury = members.of_campaign(db, with_texts(db, campaign_id).id)
+    jury = members.of_campaign(db, judgeable(db, campaign_id).id)
     member_id = next((member.id for member in jury if member.person_id == person_id), None)
     if member_id is None:
         name = unused_name(as_read(person.name) or "Verifier", jury)

@@ -4,7 +4,7 @@ import time
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 
 from bot.usecases.course import Course
@@ -23,6 +23,7 @@ from mtjury.model import (
     pairs_with,
 )
 from mtjury.protocols import protocol_named
+from mtjury.protocols.rating import fits_buttons
 from mtjury.scheduling.plan import serving_order
 from storage import campaigns, texts
 from storage.database import DatabaseError, transaction
@@ -37,7 +38,7 @@ class Order:
 
     name: str
     protocol: str = "pairwise"
-    rules: Rules = Rules()
+    rules: Rules = field(default_factory=Rules)
     aspects: tuple[Aspect, ...] = ()
     margin: float = 5.0
     rate_reference: bool = False
@@ -217,6 +218,21 @@ def with_texts(db: Connection, campaign_id: int) -> Campaign:
     if not campaign.has_texts:
         raise InputError(
             f"{campaign.name} holds imported judgments and no texts, so there is nothing to judge."
+        )
+    return campaign
+
+
+def can_be_tapped(design: Design) -> bool:
+    """Not so a rating campaign that took a wide scale from imported judgments."""
+    return design.protocol != "rating" or all(fits_buttons(a.scale) for a in design.aspects)
+
+
+def judgeable(db: Connection, campaign_id: int) -> Campaign:
+    campaign = with_texts(db, campaign_id)
+    if not can_be_tapped(campaign.design):
+        raise InputError(
+            f"{campaign.name} took its scale from imported judgments, and it is too wide for "
+            "buttons. To judge these texts in the chat, make a new campaign."
         )
     return campaign
 

@@ -57,7 +57,7 @@ class Course:
 
     def most_for(self, member: Member) -> int | None:
         """The judgments that their cap allows them."""
-        return member.share_cap and max(1, int(self.planned * member.share_cap / 100)) or None
+        return (member.share_cap and max(1, int(self.planned * member.share_cap / 100))) or None
 
     @property
     def planned(self) -> int:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
-from bot.usecases.campaigns import current, free_name, loading, store_segments
+from bot.usecases.campaigns import can_be_tapped, current, free_name, loading, store_segments
 from bot.usecases.course import Course
 from bot.usecases.steps import OnProgress, clear_leftovers, erase, steps
 from mtjury.formats import InputFile, JudgmentTable, read_judgments
@@ -41,6 +41,7 @@ def import_judgments(
         campaign = campaigns.named(db, name.strip())
         study = load_study(db, campaign) if campaign else None
         seen = imports.completed(db, campaign.id) if campaign else 0
+        unjudged = is_unjudged(db, campaign.id) if campaign else True
     table = read_judgments(
         file,
         campaign.design if campaign else None,
@@ -49,6 +50,7 @@ def import_judgments(
         scale=scale,
         lower_is_better=lower_is_better,
         encoding=encoding,
+        unjudged=unjudged,
     )
     if study is None:
         wanted = Campaign(
@@ -64,6 +66,11 @@ def import_judgments(
             _store(db, study, table, new, seen, on_progress)
     known = len(table.judgments) - len(new)
     return Imported(current(db, campaign.id), study is None, len(new), known, table.warnings)
+
+
+def is_unjudged(db: Connection, campaign_id: int) -> bool:
+    """Nobody has joined or been imported, so a table may still set the aspects and scale."""
+    return not members.of_campaign(db, campaign_id)
 
 
 def _unknown(given: Iterable[Judgment], stored: Iterable[Judgment]) -> list[Judgment]:
@@ -122,8 +129,10 @@ def _store(
             shared_entry = None if table.ordered else imports.entry_of_totals(db, campaign.id)
             first_entry = shared_entry or campaigns.take_numbers(db, campaign.id, entries)
             alone = imports.completed(db, campaign.id) == (imports_seen or 0)
+            if campaign.has_texts and table.design.aspects != campaign.design.aspects:
+                alone = alone and is_unjudged(db, campaign.id)
             if not (alone and imports.complete(db, import_id, first_entry)):
-                raise InputError("Another import ran at the same time. Please run this one again.")
+                raise InputError("The campaign changed during the import. Please run it again.")
             _add_verifiers(db, campaign.id, named.values(), work)
             _take_effect(db, campaign, table)
     except BaseException:
@@ -168,7 +177,9 @@ def _take_effect(db: Connection, campaign: Campaign, table: JudgmentTable) -> No
     for segment in table.withdrawn:
         texts.set_withdrawn(db, campaign.id, segment, True)
     if campaign.has_texts:
-        course = Course(db, campaign, time.time())
+        design = replace(campaign.design, aspects=table.design.aspects)
+        status = campaign.status if can_be_tapped(design) else "closed"
+        course = Course(db, replace(campaign, design=design, status=status), time.time())
         course.replan(t for s in table.withdrawn for t in course.ledger.tasks_of_segment(s))
     else:
         campaigns.save(db, replace(campaign, design=table.design))

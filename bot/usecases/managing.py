@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
-from bot.usecases.campaigns import current, with_texts
+from bot.usecases.campaigns import current, judgeable, with_texts
 from bot.usecases.course import Course
 from bot.usecases.rules import check_rules, with_setting
 from mtjury.model import Campaign, InputError
@@ -40,7 +40,7 @@ def pause(db: Connection, campaign_id: int) -> Campaign:
 
 def resume(db: Connection, campaign_id: int) -> Campaign:
     """Undo a pause or a close, or continue a finished campaign past its verdict and budget."""
-    campaign = with_texts(db, campaign_id)
+    campaign = judgeable(db, campaign_id)
     if campaign.status == "running":
         return campaign
     course = Course(db, replace(campaign, status="running"), time.time())

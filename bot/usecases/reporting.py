@@ -65,7 +65,7 @@ def download(path: Path, campaign_id: int, kind: str, real_names: bool = False) 
 
             return workbook(report_of(path, campaign_id))
         case "work-sheet":
-            from mtjury.reports.work_sheet import work_sheet_csv
+            from mtjury.reports.workbook import work_sheet_csv
 
             return work_sheet_csv(report_of(path, campaign_id))
     raise InputError(f'"{kind}" is not a download. Choose from {", ".join(DOWNLOADS)}.')

@@ -34,6 +34,12 @@ class Translator:
     def ngettext(self, singular: str, plural: str, count: int) -> str:
         return _catalogue(self.language).ngettext(singular, plural, count)
 
+    def name_of(self, language: str) -> str:
+        """A language's name in this one; empty if it is not known."""
+        from babel import Locale
+
+        return str(Locale(self.language).languages.get(language.partition("-")[0], ""))
+
 
 @cache
 def _catalogue(language: str) -> gettext.NullTranslations:

@@ -64,6 +64,10 @@ class Rating:
         )
 
 
+def fits_buttons(scale: Scale) -> bool:
+    return scale.low % 1 == scale.high % 1 == 0 and 0 <= scale.low < scale.high <= 10
+
+
 def own_aspects(descriptions: Sequence[str], scale: Scale | None = None) -> tuple[Aspect, ...]:
     """Read `style: Does it sound right? | wooden | passable | natural`, one for each aspect.
 
@@ -88,8 +92,7 @@ def _aspect(description: str, scale: Scale | None) -> Aspect:
         if description.strip().casefold() == usual.name and scale in (None, usual.scale):
             return usual
     scale = scale or (Scale(0, 10) if len(labels) == 11 else Scale(1, len(labels) or 5))
-    whole = scale.low == int(scale.low) and scale.high == int(scale.high)
-    if not (whole and 0 <= scale.low < scale.high <= 10):
+    if not fits_buttons(scale):
         raise InputError("A rating scale has two or more whole points within 0–10, such as 1-5.")
     if len(labels) != scale.width + 1 or not all(labels):
         raise InputError(

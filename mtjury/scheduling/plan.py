@@ -32,7 +32,7 @@ def arrange(
     if not design.is_pairwise:
         shuffled = random.Random(f"{seed} {drawn}").sample(systems, len(systems))
         return tuple((system,) for system in shuffled)
-    # Any four in a row from the start show each system first twice, in an order nobody can count on.
+    # Each block of four shows each system first twice, in an order that nobody can count on.
     block, place = divmod(drawn, 4)
     swapped = random.Random(f"{seed} {block}").sample([True, True, False, False], 4)[place]
     return (tuple(reversed(systems)) if swapped else tuple(systems),)

@@ -92,6 +92,7 @@ CREATE TABLE people (
     blocked INTEGER NOT NULL DEFAULT 0,
     reminders INTEGER NOT NULL DEFAULT 1,
     told_about_telegram INTEGER NOT NULL DEFAULT 0,
+    menu TEXT NOT NULL DEFAULT '',  -- A digest of the command menu that their chat has.
     current_member_id INTEGER,
     awaited TEXT,  -- JSON: what their next message is taken for.
     last_update_id INTEGER  -- So that an update replayed after a crash acts once.
@@ -284,6 +285,7 @@ CREATE TABLE cards (
     turn_id INTEGER,
     answers TEXT NOT NULL DEFAULT '[]',  -- JSON: the questions answered so far.
     started_at REAL NOT NULL DEFAULT 0,  -- When the item came up.
+    typed_id INTEGER,  -- The message that gave the last typed answer.
     message_id INTEGER,
     shown_version INTEGER NOT NULL DEFAULT 0,
     shown_at REAL NOT NULL DEFAULT 0,

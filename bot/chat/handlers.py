@@ -1,0 +1,164 @@
+"""From an update to its route: who is asking, what for, and whether they may."""
+
+import re
+import time
+from contextlib import suppress
+from sqlite3 import Connection
+
+import msgspec
+from telegram import CallbackQuery, ChatMember, ChatMemberUpdated, Message, Update, User
+from telegram.constants import ChatType
+
+from bot.chat import menus, routes, welcome
+from bot.chat.background import serve
+from bot.chat.delivery import Blocked
+from bot.chat.markup import escape
+from bot.chat.request import Request, Stale
+from bot.chat.routes import Route
+from bot.chat.visit import Services
+from bot.usecases.access import Standing, standing_of
+from bot.usecases.desk import Refused
+from bot.usecases.upkeep import set_blocked
+from mtjury.locale import N_, Translator
+from mtjury.model import InputError
+from storage import people
+from storage.database import DatabaseError
+
+__all__ = ["handle", "serve"]
+
+_COMMAND = re.compile(r"/([A-Za-z0-9_]+)(?:@(\w+))?(?:\s+(.*))?", re.DOTALL)
+_PRIVATE_ONLY = N_("I work in private chats only. Please write to me directly.")
+_NOT_ALLOWED = N_("That is for coordinators. /help lists what you can do.")
+_STALE = N_("That button no longer works.")
+
+
+async def handle(services: Services, update: Update, received_at: float) -> None:
+    if update.my_chat_member:
+        return await _note_blocking(services, update.my_chat_member)
+    if not (user := update.effective_user):
+        return None
+    standing = await services.database.read(standing_of, user.id)
+    language = (standing.person.chosen_language if standing else "") or user.language_code or "en"
+    request = Request(services, update.update_id, received_at, user, standing, Translator(language))
+    try:
+        await _answer(request, update)
+    except Blocked:
+        await services.database.write(set_blocked, user.id, True, time.time())
+    return None
+
+
+async def _note_blocking(services: Services, change: ChatMemberUpdated) -> None:
+    if change.chat.type == ChatType.PRIVATE:
+        blocked = change.new_chat_member.status == ChatMember.BANNED
+        await services.database.write(set_blocked, change.from_user.id, blocked, time.time())
+
+
+async def _answer(request: Request, update: Update) -> None:
+    chat, _ = update.effective_chat, request.translator.gettext
+    request.query_id = update.callback_query.id if update.callback_query else None
+    if not chat or chat.type != ChatType.PRIVATE or chat.id != request.user.id:
+        request.toast(_(_PRIVATE_ONLY))
+        if chat and update.message and _command_in(update.message, request.services.username):
+            with suppress(Blocked):
+                await request.delivery.send(chat.id, escape(_(_PRIVATE_ONLY)))
+        return
+    if request.maybe_standing and _has_changed(request.maybe_standing, request.user):
+        await request.database.write(_note_person, request.user)
+    try:
+        if update.callback_query:
+            await _on_tap(request, update.callback_query)
+        elif update.message:
+            await _on_message(request, update.message)
+        elif update.edited_message and request.maybe_standing:
+            request.message, request.text = update.edited_message, update.edited_message.text or ""
+            await _follow(request, routes.EDIT)
+    except DatabaseError:
+        raise
+    except InputError as error:
+        await request.reply(escape(str(error)))
+    except (Stale, Refused):
+        await _refuse(request, _STALE)
+    request.toast()
+    if request.message or request.tapped_route != "j":
+        await menus.keep_fitting(request.services, request.user.id)
+
+
+def _has_changed(standing: Standing, user: User) -> bool:
+    person = standing.person
+    language = user.language_code or person.telegram_language
+    return person.blocked or (person.name, person.telegram_language) != (user.full_name, language)
+
+
+def _note_person(db: Connection, user: User) -> None:
+    language = {"telegram_language": user.language_code} if user.language_code else {}
+    people.change(db, user.id, name=user.full_name, blocked=False, **language)
+
+
+async def _on_tap(request: Request, query: CallbackQuery) -> None:
+    request.tapped_route, *arguments = (query.data or "").split(":")
+    request.arguments = tuple(arguments)
+    request.tapped_id = query.message.message_id if query.message else None
+    if not (route := routes.BUTTONS.get(request.tapped_route)):
+        raise Stale
+    await _stop_waiting(request)
+    await _follow(request, route)
+
+
+async def _on_message(request: Request, message: Message) -> None:
+    request.message, request.text = message, message.text or message.caption or ""
+    if command := _command_in(message, request.services.username):
+        name, request.text = command
+        if name in routes.COMMANDS:
+            await _stop_waiting(request)
+            return await _follow(request, routes.COMMANDS[name])
+        # A translation may begin with a slash too, but is seldom nothing else.
+        if not request.text:
+            return await menus.show_help(request)
+        request.text = message.text or ""
+    person = request.maybe_standing.person if request.maybe_standing else None
+    name, *arguments = msgspec.json.decode(person.awaited) if person and person.awaited else [""]
+    if not person or name not in routes.AWAITED or not (message.text or name in routes.TAKE_FILES):
+        return await _follow(request, routes.TEXT if message.text else routes.FILE)
+    if person.last_update_id == request.update_id:
+        return None  # Replayed after a crash: this message is what began the wait.
+    request.arguments = tuple(arguments)
+    await _follow(request, routes.AWAITED[name])
+    if not request.is_expecting:
+        done = {"awaited": None, "last_update_id": request.update_id}
+        await request.database.write(people.change, person.id, **done)
+    return None
+
+
+def _command_in(message: Message, username: str) -> tuple[str, str] | None:
+    found = _COMMAND.fullmatch((message.text or "").strip())
+    if not found or (found[2] or username).lower() != username.lower():
+        return None
+    return found[1].lower(), found[3] or ""
+
+
+async def _stop_waiting(request: Request) -> None:
+    if request.maybe_standing and request.maybe_standing.person.awaited:
+        await request.database.write(people.change, request.user.id, awaited=None)
+
+
+async def _follow(request: Request, route: Route) -> None:
+    standing = request.maybe_standing
+    if route.who == "campaign":
+        allowed = standing is not None and standing.coordinates(request.number(0))
+    else:
+        allowed = menus.may_use(standing, route.who)
+    if allowed:
+        await route.handler(request)
+    elif standing is None and not request.query_id:
+        await welcome.explain_to_stranger(request)
+    elif route is routes.FILE:
+        await welcome.unexpected_file(request)
+    else:
+        await _refuse(request, _STALE if standing is None else _NOT_ALLOWED)
+
+
+async def _refuse(request: Request, message: str) -> None:
+    text = request.translator.gettext(message)
+    if request.message:
+        await request.reply(escape(text))
+    request.toast(text)

@@ -1,0 +1,74 @@
+"""The command menu and /help, which list what each person's role allows."""
+
+from hashlib import sha256
+from sqlite3 import Connection
+from typing import TYPE_CHECKING
+
+from bot.chat.judging import bring_card_down
+from bot.chat.markup import escape
+from bot.chat.request import Request
+from bot.chat.visit import Services
+from bot.chat.welcome import ABOUT, HOW_TO_JOIN
+from bot.usecases.access import Standing, standing_of
+from mtjury.locale import LANGUAGES, Translator
+from storage import people
+
+if TYPE_CHECKING:
+    from bot.chat.routes import Who
+
+Menu = list[tuple[str, str]]
+
+
+def may_use(standing: Standing | None, who: "Who") -> bool:
+    if standing is None or who in ("anyone", "admitted"):
+        return standing is not None or who == "anyone"
+    return standing.person.coordinates_all if who == "owner" else standing.coordinates_any
+
+
+def menu_for(standing: Standing | None, translator: Translator) -> Menu:
+    from bot.chat.routes import COMMANDS  # The table names /help, which is made from the table.
+
+    return [
+        (name, translator.gettext(route.menu))
+        for name, route in COMMANDS.items()
+        if route.menu and may_use(standing, route.who)
+    ]
+
+
+async def show_help(request: Request) -> None:
+    _, standing = request.translator.gettext, request.maybe_standing
+    lines = (f"/{name} – {line}" for name, line in menu_for(standing, request.translator))
+    joining = "" if standing else _(HOW_TO_JOIN)
+    await request.reply(map(escape, [_(ABOUT), joining, "\n".join(lines)]))
+    await bring_card_down(request)
+
+
+async def set_strangers_menus(services: Services) -> None:
+    for language in LANGUAGES:
+        menu = menu_for(None, Translator(language))
+        await services.delivery.set_menu(None, menu, None if language == "en" else language)
+
+
+async def keep_fitting(services: Services, person_id: int) -> None:
+    if (menu := await services.database.read(_changed_menu, person_id)) is not None:
+        await services.delivery.set_menu(person_id, menu)
+        await services.database.write(people.change, person_id, menu=_digest(menu))
+
+
+def with_unfitting_menus(db: Connection) -> list[int]:
+    """Those whose role was changed by someone else, or whose commands by an upgrade."""
+    reachable = (person.id for person in people.everyone(db) if not person.blocked)
+    return [person_id for person_id in reachable if _changed_menu(db, person_id) is not None]
+
+
+def _changed_menu(db: Connection, person_id: int) -> Menu | None:
+    person, standing = people.with_id(db, person_id), standing_of(db, person_id)
+    if not person:
+        return None
+    # Without a menu of its own, a chat has the strangers'. One never opened can't be given any.
+    menu = menu_for(standing, Translator(person.language)) if standing and person.name else []
+    return menu if _digest(menu) != person.menu else None
+
+
+def _digest(menu: Menu) -> str:
+    return sha256(repr(menu).encode()).hexdigest()[:16] if menu else ""
