@@ -20,7 +20,7 @@ async def phones(address, chromium):
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium)
         page = await browser.new_page(
-            viewport={"width": 1000, "height": 720}, device_scale_factor=SCALE
+            viewport={"width": 1000, "height": 790}, device_scale_factor=SCALE
         )
         await page.goto(address)
         await page.locator("#log").get_by_role("button", name="Start").click()

@@ -5,6 +5,7 @@ import contextlib
 import re
 import signal
 
+import openpyxl
 from playwright.async_api import expect
 
 from bot.demo import samples
@@ -105,3 +106,38 @@ async def test_own_campaigns_are_judged_on_a_copy(chromium, site, mtjury):
         await key(page, "A").click()
         await expect(page.locator(".theirs").last).to_contain_text("1 done")
     assert site.database.read_bytes() == before
+
+
+async def test_a_spreadsheet_becomes_a_campaign_and_a_report_to_forward(chromium, site, data):
+    wmt = data / "wmt20_en-pl"
+    files = {"English": wmt / "source.en.txt", "Reference (pl)": wmt / "reference.pl.txt"}
+    systems = {path.name.split(".")[0]: path for path in sorted((wmt / "systems").iterdir())[:2]}
+    columns = [path.read_text("utf-8").splitlines() for path in (files | systems).values()]
+    workbook = openpyxl.Workbook()
+    for row in [[*files, *systems], *zip(*columns, strict=True)]:
+        workbook.active.append(row)
+    workbook.save(site.folder / "news.xlsx")
+
+    async with running_demo(site) as address, open_page(chromium, address) as page:
+        await page.get_by_role("tab", name="Coordinator").click()
+        await page.locator("#files").set_input_files(site.folder / "news.xlsx")
+        for label in ("Looks right ›", "Pairwise", "Stop at a verdict", "Create and invite"):
+            await key(page, label).click()
+        await page.get_by_role("link", name="t.me").click()
+        await page.get_by_role("dialog").get_by_role("button", name="Verifier 2").click()
+        await expect(page.locator(".theirs").last).to_contain_text("Welcome to en-pl")
+        campaign = await page.locator(".theirs").last.locator("b").first.text_content()
+        await key(page, "Start").click()
+        await key(page, "A").click()
+        await expect(page.locator(".theirs").last).to_contain_text(f"{campaign} · 1 done")
+
+        await page.get_by_role("tab", name="Coordinator").click()
+        await page.get_by_role("textbox").fill(f"/report {campaign}")
+        await page.get_by_role("button", name="Send", exact=True).click()
+        await key(page, "Downloads").click(timeout=120_000)
+        await key(page, "Report (HTML)").click()
+        async with page.expect_download(timeout=120_000) as started:
+            await page.get_by_role("link", name=".html").click(timeout=120_000)
+        report = (await (await started.value).path()).read_text("utf-8")
+    assert all(name in report for name in systems)
+    assert "Verifier 2" not in report

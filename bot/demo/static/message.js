@@ -16,7 +16,8 @@ export const textOf = (message) => message.text ?? message.caption ?? "";
 export function drawMessage(message, actions) {
   const mine = !message.from.is_bot;
   const entities = message.entities ?? message.caption_entities ?? [];
-  const text = textOf(message);
+  // Telegram's apps don't show the code that an invitation link sends.
+  const text = mine && /^\/start \S+$/.test(textOf(message)) ? "/start" : textOf(message);
   const bubble = element(
     "div",
     { className: "bubble" },
