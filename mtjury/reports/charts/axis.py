@@ -10,7 +10,7 @@ from mtjury.model import Scale
 from mtjury.reports.charts.canvas import BLUE, INK, LEFT, MUTED, RIGHT, SMALL, Canvas
 from mtjury.reports.report import Estimate
 
-ROW = 36  # The height of a name with its bar or interval.
+ROW = 39  # The height of a name with its bar or interval.
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ class Axis:
         share = (value - self.low) / (self.high - self.low)
         return self.start + min(1.0, max(0.0, share)) * (self.end - self.start)
 
-    def ticks(self, most: int = 5, *, whole: bool = False) -> list[tuple[float, str]]:
+    def ticks(self, most: int = 7, *, whole: bool = False) -> list[tuple[float, str]]:
         locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole)
         values = [round(float(v), 9) + 0.0 for v in locator.tick_values(self.low, self.high)]
         return [
@@ -59,7 +59,7 @@ def row_heading(canvas: Canvas, name: str, figure: str) -> float:
     canvas.text(LEFT, canvas.y + 7, name)
     canvas.text(RIGHT, canvas.y + 7, figure, SMALL, colour=MUTED, align="right")
     canvas.y += ROW
-    return canvas.y - ROW + 23
+    return canvas.y - ROW + 22
 
 
 def room_beside(canvas: Canvas, figure: str) -> float:

@@ -38,20 +38,20 @@ def lead(report: Report, result: AspectResult) -> Chart | None:
 def _narrowing(report: Report, result: AspectResult, pair: PairResult) -> Chart:
     sheet = Sheet(report, result)
     a, b = (sheet.system(system, 240) for system in (pair.a, pair.b))
-    sheet.heading(sheet.title("The lead as judgments came in"), f"Lead {_lead(pair)}.")
+    sheet.heading(sheet.title("The lead over time"), f"It now stands at {_lead(pair)}.")
     sheet.legend([(Fill(PALE_BLUE), "", "where the true lead may lie"), _margin_entry(pair)])
     sheet.text(LEFT, sheet.y + 5, f"↑ {a} is better", SMALL)
     top, bottom = sheet.y + 17, sheet.y + 17 + _HEIGHT
     # The first intervals span the whole scale, and would flatten the rest.
     later = [look.lead for look in pair.trail if look.segments * 5 >= pair.segments]
     y = Axis.around([*axis.extent(later), -pair.margin, pair.margin], bottom, top)
-    indent = max(sheet.width_of(label, SMALL) for _, label in y.ticks()) + 6
+    indent = max(sheet.width_of(label, SMALL) for _, label in y.ticks(8)) + 6
     x = Axis(0, pair.segments, LEFT + indent, RIGHT - 8)
-    for level, label in y.ticks():
+    for level, label in y.ticks(8):
         sheet.line([(x.start, level), (x.end, level)], width=0.6)
         sheet.text(x.start - 6, level, label, SMALL, colour=MUTED, align="right")
     _trail(sheet, pair, x, y)
-    for place, label in x.ticks(4, whole=True):
+    for place, label in x.ticks(6, whole=True):
         sheet.text(place, bottom + 10, label, SMALL, colour=MUTED, align="center")
     sheet.text(LEFT, bottom + 28, f"↓ {b} is better", SMALL)
     sheet.text(RIGHT, bottom + 28, "segments", SMALL, colour=MUTED, align="right")
@@ -72,7 +72,8 @@ def _trail(sheet: Sheet, pair: PairResult, x: Axis, y: Axis) -> None:
     for level in (-pair.margin, pair.margin):
         sheet.line([(x.start, y(level)), (x.end, y(level))], MUTED, 0.8, dashed=True)
     sheet.line([(x.start, y(0)), (x.end, y(0))], INK)
-    path = [(x(look.segments), y(look.lead.value)) for look in pair.trail]
+    beyond = max((k.segments for k in pair.trail if not y.low <= k.lead.value <= y.high), default=0)
+    path = [(x(k.segments), y(k.lead.value)) for k in pair.trail if k.segments > beyond]
     sheet.line(path, BLUE, 2)
     sheet.mark(*path[-1])
     if pair.decided_at:

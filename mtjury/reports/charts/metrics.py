@@ -42,7 +42,7 @@ def scores(report: Report) -> Chart | None:
 def _side_by_side(
     sheet: Sheet, report: Report, people: Mapping[str, float], metrics: list[Metric]
 ) -> str:
-    about = "Each metric's scores, with 95% intervals. Further right is better."
+    about = "Scores with 95% intervals. Further right is better."
     sheet.heading("Metrics against people", about)
     result, (first, second) = report.aspects[0], people
     pair = result.pair(first, second)
@@ -77,8 +77,8 @@ def _panels(
     result = report.aspects[0]
     on = f" ({sheet.aspect(result)})" if report.aspects[1:] else ""
     about = (
-        f"Each dot is a system: higher is better to people{on}, further right is better by the "
-        "metric. A metric that agrees makes a rising line."
+        f"Each dot is a system. Up is better to people{on}, and right is better by the metric, "
+        "so agreement makes a rising line."
     )
     sheet.heading("Metrics against people", about)
     first = next(iter(people))
@@ -107,7 +107,8 @@ def _panel(
     x = Axis.around((score for score, _ in dots.values()), *across)
     y = Axis.around((value for _, value in dots.values()), *up)
     sheet.line([(left, top), (left, bottom), (right, bottom)], MUTED, 0.8)
-    for place, label in x.ticks(3):
+    sheet.text(left + 4, top + 6, "↑ people", SMALL, colour=MUTED)
+    for place, label in x.ticks(4):
         sheet.line([(place, top), (place, bottom)], width=0.6)
         sheet.text(place, bottom + 10, label, SMALL, colour=MUTED, align="center")
     for system, (score, value) in reversed(dots.items()):

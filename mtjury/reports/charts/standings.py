@@ -69,7 +69,7 @@ def _bar(
     sheet: Sheet, name: str, figure: str, parts: Sequence[tuple[float, str, Fill]], height: float
 ) -> None:
     """Each part is a share of the full width, with its label and fill."""
-    top, x = axis.row_heading(sheet, name, figure) - 7, float(LEFT)
+    top, x = axis.row_heading(sheet, name, figure) - 6, float(LEFT)
     for share, label, fill in parts:
         width, needed = share * (RIGHT - LEFT), sheet.width_of(label, SMALL, bold=True) + 4
         if width:
@@ -81,7 +81,7 @@ def _bar(
             sheet.area([(left, y - 7), (right, y - 7), (right, y + 7), (left, y + 7)], fill.colour)
             sheet.text(middle, y, label, SMALL, colour=fill.ink, bold=True, align="center")
         x += width
-    sheet.y += height - 14
+    sheet.y += height - 16
 
 
 def ratings(report: Report, result: AspectResult) -> Chart | None:

@@ -6,10 +6,10 @@ from mtjury.reports.report import Report
 from mtjury.reports.tables import Cell, Table, all_tables
 from mtjury.reports.tables.table import whole
 
-_MOST_ROWS, _MOST_UNFOLDED = 500, 20
+_MOST_ROWS, _MOST_PRINTED, _MOST_UNFOLDED = 500, 120, 20
 _MOST_SYSTEMS_ACROSS = 5
-# The widest table, in ems, that each screen holds. On a narrower one, a row becomes a card.
-_SCREENS = {"phone": 22, "tablet": 42, "desktop": 62}
+# The widest table, in ems, that each screen holds.
+_SCREENS = {"phone": 25, "tablet": 42, "desktop": 62}
 _LETTER, _PADDING = 0.56, 1.0
 _LONGEST_WORD = 16  # Longer ones may break.
 
@@ -19,7 +19,18 @@ class LaidOut:
     table: Table
     numeric: tuple[bool, ...]  # By column.
     needs: str  # The smallest screen that holds it, or "wall".
-    folded: bool
+    # On a smaller one the first cells of a row, so many, make a line above the rest.
+    labels: int
+    in_columns: bool  # Whether the rest then fit under one header; if not, each is labelled.
+
+    @property
+    def folded(self) -> bool:
+        return len(self.table.rows) > _MOST_UNFOLDED
+
+    @property
+    def printed(self) -> bool:
+        """Whether it is printed even while folded."""
+        return len(self.table.rows) <= _MOST_PRINTED
 
 
 def tables(report: Report) -> dict[str, LaidOut]:
@@ -55,10 +66,14 @@ def _systems_down(table: Table, labels: int) -> Table:
 
 def _laid_out(table: Table) -> LaidOut:
     columns = range(len(table.header))
-    width = sum(_PADDING + _LETTER * _letters(table, column) for column in columns)
+    widths = [_LETTER * _letters(table, column) for column in columns]
+    width = sum(widths) + _PADDING * len(widths)
     needs = next((screen for screen, most in _SCREENS.items() if width <= most), "wall")
     numeric = tuple(map(table.is_numeric, columns))
-    return LaidOut(table, numeric, needs, len(table.rows) > _MOST_UNFOLDED)
+    labels = next((column for column in columns[1:] if numeric[column]), len(numeric))
+    figures = widths[labels:]
+    in_columns = (max(figures, default=0) + _PADDING / 2) * len(figures) <= _SCREENS["phone"]
+    return LaidOut(table, numeric, needs, labels, in_columns)
 
 
 def _letters(table: Table, column: int) -> int:
@@ -66,5 +81,10 @@ def _letters(table: Table, column: int) -> int:
     parts = table.header[column].split()
     for row in table.rows:
         cell = row[column]
-        parts += cell.text.partition(" ")[::2] if cell.ends else [cell.text]
+        parts += cell.text.split(" (") if cell.ends else [cell.text]
     return min(_LONGEST_WORD, max(map(len, parts), default=1))
+
+
+def may_break(text: str) -> bool:
+    """Whether the text holds a word too long to keep whole."""
+    return any(len(word) > _LONGEST_WORD for word in text.split())

@@ -61,6 +61,7 @@ def render(report: Report, *, real_names: bool) -> str:
             policy=_policy(style, script),
             prose=_prose(report),
             count=count,
+            may_break=layout.may_break,
         )
     )
     # Half of a surrogate pair could not be saved; its stand-in keeps every offset true.

@@ -11,11 +11,18 @@
   const line = (style, who, ...what) =>
     element("div", `line ${style}`, element("div", "who", ...who), element("div", "", ...what));
 
-  // By most letters: a Hebrew sentence may well begin with a name in Latin ones.
+  // Not by the first letter: a Hebrew sentence may well begin with a name in Latin ones.
+  function direction(words, language) {
+    const tally = (letters) => words.match(letters)?.length ?? 0;
+    const turned = tally(/[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/g);
+    const expected = /^(ar|ckb|dv|fa|he|iw|ps|sd|ug|ur|yi)\b/.test(language);
+    return turned && (expected || 3 * turned > tally(/\p{L}/gu)) ? "rtl" : "ltr";
+  }
+
   function passage(words, language, parts = [words]) {
-    const made = element("p", "text"), tally = (letters) => words.match(letters)?.length ?? 0;
+    const made = element("p", "text");
     for (const part of parts) made.append(part);
-    made.dir = 3 * tally(/[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/g) > tally(/\p{L}/gu) ? "rtl" : "ltr";
+    made.dir = direction(words, language);
     made.lang = language;
     return made;
   }
@@ -122,13 +129,13 @@
     if (rows.some((row) => row.translations.some((one) => one[2].length))) {
       const rival = ["from the reference", "between the two systems"][data.systems.length - 1];
       parts.push(element("mark", "", "Bold words"), " differ ");
-      parts.push(...(rival ? [rival, ". "] : ["from ", first, ", and its own from ", second, ". "]));
+      parts.push(...(rival ? [rival, ". "] : ["from ", first, "; in ", first.cloneNode(true), " itself, from ", second, ". "]));
     }
     if (data.pairwise && data.systems.length > 2) {
       parts.push("A lead is wins less losses per 100 judgments of that segment. ");
     }
     if (rows.some((row) => extras(row).some((extra) => extra.edits?.length))) {
-      parts.push("Post-edits show what was ", element("del", "", "removed"), "and ", element("ins", "", "added"), ". ");
+      parts.push("Post-edits show what was ", element("del", "", "removed"), " and ", element("ins", "", "added"), ". ");
     }
     if (rows.some(errorCount)) {
       parts.push("Errors are ", element("span", "minor", "minor"), " or ", element("span", "major", "major"), ".");

@@ -170,6 +170,10 @@
   byId("next").addEventListener("click", () => turn(1));
   byId("legend").append(...legend());
   select();
+  // Twenty segments that nobody chose would only fill paper.
+  for (const kind of ["input", "click"]) {
+    byId("browser").addEventListener(kind, () => byId("segments").classList.add("used"));
+  }
   byId("without-script").hidden = true;
   byId("browser").hidden = false;
 })();
