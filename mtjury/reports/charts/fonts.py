@@ -24,6 +24,7 @@ def _family_with(character: str) -> str | None:
     return next((family for family in _installed() if _has(family, character)), None)
 
 
+@lru_cache(maxsize=4096)
 def _has(family: str, character: str) -> bool:
     try:
         return bool(FT2Font(_installed()[family]).get_char_index(ord(character)))

@@ -76,8 +76,8 @@ class Sheet(Canvas):
     def _with_key(self, caption: str) -> str:
         """Numbers must be explained. Shortened names are spelt out too, while there is room."""
         numbered = {label: name for label, name in self._key.items() if "…" not in label}
-        unsaid = {label: name for label, name in self._key.items() if name not in caption}
-        for key, length in ((unsaid | numbered, 200), *((numbered, n) for n in range(200, 0, -4))):
+        unsaid = {k: name for k, name in self._key.items() if k in numbered or name not in caption}
+        for key, length in ((unsaid, 200), *((numbered, n) for n in range(200, 0, -4))):
             lines = [f"{label} = {_ends_of(name, length)}" for label, name in key.items()]
             whole = "\n".join([caption, *lines])
             if len(whole.encode("utf-16-le")) <= 2 * _CAPTION_LIMIT:

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from markupsafe import Markup
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel
 
 from mtjury.model import PREFERENCE, Aspect, Judgment
 from mtjury.reports.report import Report, SegmentRow
@@ -138,7 +138,7 @@ def _differing(texts: list[str], references: list[str]) -> list[list[int]]:
 def _edits(before: str, after: str) -> list[tuple[int, int, str]]:
     """Each change, as the start and end of its new words in `after`, and the words that went."""
     old, new = word_spans(before), word_spans(after)
-    steps = Levenshtein.opcodes([before[i:j] for i, j in old], [after[i:j] for i, j in new])
+    steps = Indel.opcodes([before[i:j] for i, j in old], [after[i:j] for i, j in new])
     changes: list[list[int]] = []
     for step in steps:
         if step.tag == "equal":
