@@ -10,11 +10,11 @@ def progress_line(tally: Tally, translator: Translator) -> str:
         "You have judged {count} item.", "You have judged {count} items.", tally.done
     ).format(count=tally.done)
     if tally.status in ("finished", "closed"):
-        return f"{done} {_('This campaign is finished.')}"
+        return f"{done} " + _("This campaign is finished.")
     if tally.status == "paused":
-        return f"{done} {_('This campaign is paused. Your answers are saved.')}"
+        return f"{done} " + _("This campaign is paused. Your answers are saved.")
     if not tally.has_work:
-        return f"{done} {_('There is nothing for you just now.')}"
+        return f"{done} " + _("There is nothing for you just now.")
     return f"{done} {time_left(tally, translator)}"
 
 
