@@ -80,6 +80,7 @@ BUTTONS = {
     "links": Route(invitations.show_links, "campaign"),
     "link": Route(invitations.show_link, "campaign"),
     "add-link": Route(invitations.new_link, "campaign"),
+    "ask-revoke": Route(invitations.ask_revoke, "campaign"),
     "revoke": Route(invitations.revoke, "campaign"),
     "coordinators": Route(invitations.show_coordinators, "owner"),
     "appoint": Route(invitations.appoint, "owner"),
@@ -150,6 +151,7 @@ BUTTONS = {
     "new-setting": Route(planning.show_setting, "owner"),
     "new-set": Route(planning.set_setting, "owner"),
     "new-create": Route(planning.create, "owner"),
+    "new-ask-cancel": Route(files.ask_cancel_draft, "owner"),
     "new-cancel": Route(files.cancel_draft, "owner"),
     "preview": Route(planning.preview, "owner"),
 }

@@ -221,6 +221,7 @@ def sample_of(texts: Texts) -> Texts:
             len(set(written[:2])) > 1,
             any(letter.isalpha() and not letter.isascii() for text in row for letter in text[:150]),
             30 <= max(map(len, row)) <= 150,
+            max(map(len, row)) <= 65,  # The whole summary then fits a phone's screen.
         )
 
     best = max(range(min(len(texts.segments), _SAMPLE_FROM)), key=merits)

@@ -151,7 +151,7 @@ async def test_single_use_expiring_and_revoked_links(bot, site, coordinator, per
     code = code_in(coordinator.reply)
     [(expires_at,)] = site.query("SELECT expires_at FROM invitations")
     assert 23 < (expires_at - time.time()) / 3600 <= 24
-    await open_campaign(coordinator, "Invitations", f"Revoke …{code[-4:]}")
+    await open_campaign(coordinator, "Invitations", f"Revoke …{code[-4:]}", "Yes, revoke it")
     await third.say(f"/start {code}")
     assert not is_verifier(site, third)
 
@@ -186,3 +186,16 @@ async def test_a_coordinator_judges_and_the_report_says_so(bot, site, coordinato
     await prefer_neural(coordinator, 2)
     await coordinator.say("/report")
     assert "2 judgments" in coordinator.reply and "coordinator" in coordinator.reply
+
+
+async def test_a_broken_source_is_withdrawn_from_its_announcement(bot, site, coordinator, verifier):
+    await join(site, verifier, make(site))
+    await start_judging(verifier)
+    [number] = [n for n, source in enumerate(SOURCES, 1) if source in verifier.card.text]
+    await verifier.tap("More")
+    await verifier.tap(next(label for label in verifier.card.labels if "broken" in label))
+    await coordinator.wait_for("is broken")
+    await open_campaign(coordinator, "More…", "Segments")
+    assert f"{number} · reported broken" in coordinator.card.labels
+    await taps(coordinator, "Withdraw the segment")
+    assert site.query("SELECT number FROM segments WHERE withdrawn") == [(number,)]

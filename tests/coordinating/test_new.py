@@ -15,6 +15,7 @@ from tests.coordinating.material import (
     REFERENCES,
     SOURCES,
     code_in,
+    join,
     lines,
     make,
     only_campaign,
@@ -53,7 +54,7 @@ async def test_a_spreadsheet_becomes_a_campaign_and_a_report(
     await coordinator.upload(f"{'-vs-'.join(systems)}.xlsx", saved.getvalue())
     assert "pass through Telegram" in coordinator.reply
     assert "en→pl · 1,000 segments · 2 systems" in coordinator.card.text
-    assert not coordinator.card.text.split("Segment ")[1].isascii()
+    assert not coordinator.card.text.split("Sample")[1].isascii()
     await taps(coordinator, *TO_THE_LINK)
     link = coordinator.last.text.splitlines()[1]
     picture = io.BytesIO()
@@ -245,7 +246,37 @@ async def test_a_taken_name_and_an_earlier_drafts_buttons_are_refused(bot, site,
     await coordinator.upload("texts.csv", table())
     await taps(coordinator, *TO_THE_LINK[:-1])
     old = coordinator.card
-    await taps(coordinator, "Cancel")
+    await taps(coordinator, "Cancel", "Yes, drop it")
     await coordinator.upload("texts.csv", table())
     await coordinator.tap("Create and invite", old)
     assert only_campaign(site).name == "boats"
+
+
+async def test_cancel_ends_another_question_before_it_drops_the_draft(bot, site, coordinator):
+    await join(site, coordinator, make(site))
+    await start_judging(coordinator)
+    await coordinator.upload("texts.csv", table())
+    await coordinator.say("/score")
+    await coordinator.say("/cancel")
+    await coordinator.say("/next")
+    await coordinator.tap("More")
+    await coordinator.tap(next(one for one in coordinator.card.labels if "omment" in one))
+    await coordinator.say("/cancel")
+    assert site.query("SELECT count(*) FROM draft_files") == [(1,)]
+    await coordinator.say("/cancel")
+    assert not site.query("SELECT 1 FROM drafts")
+
+
+async def test_many_systems_and_long_texts_keep_within_telegrams_limits(bot, site, coordinator):
+    def text(system, row):
+        return " ".join(f"<słowo&{(system + row) * word % 97}>" for word in range(500))
+
+    columns = {"source": [text(0, row) for row in (1, 2, 3)]}
+    columns |= {f"{'długi-' * 6}{n}": [text(n, row) for row in (1, 2, 3)] for n in range(1, 41)}
+    await coordinator.upload("texts.csv", table(columns))
+    assert "40 systems" in coordinator.reply and "and 28 more" in coordinator.reply
+    await taps(coordinator, "Roles and names", "Page 2 ›", "Page 3 ›", "‹ Back", *TO_THE_LINK[:-1])
+    assert len(coordinator.replies) > 3
+    await taps(coordinator, "Create and invite", "Manage")
+    assert "słowo" not in coordinator.transcript
+    assert len(only_campaign(site).design.systems) == 40

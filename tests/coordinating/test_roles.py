@@ -1,6 +1,8 @@
 """Every route in the table, tried by everyone who has no right to the campaign "secret-ships"."""
 
 import json
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -21,6 +23,7 @@ ARGUMENTS = {
     "section": "metrics",
     "download": "csv",
     "link": "{link}",
+    "ask-revoke": "{link}",
     "revoke": "{link}",
     "add-link": "once:0",
     "status": "paused:running",
@@ -91,11 +94,11 @@ class Scene:
             people.change(db, user.id, awaited=json.dumps([name, *self.arguments(name).split(":")]))
 
     def state(self):
-        query = self.site.query
-        names = [name for (name,) in query("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        tables = {n: query(f"SELECT * FROM {n}") for n in names if n not in KEPT_APART}
-        tables["campaigns"] = query("SELECT id, name, design, rules, status FROM campaigns")
-        return tables
+        with closing(sqlite3.connect(self.site.database)) as db:
+            names = db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+            columns = {name: "*" for (name,) in names if name not in KEPT_APART}
+            columns["campaigns"] = "id, name, design, rules, status"  # Scoring changes the rest.
+            return {n: db.execute(f"SELECT {c} FROM {n}").fetchall() for n, c in columns.items()}
 
 
 async def outsider(role, scene, bot, coordinator, person):

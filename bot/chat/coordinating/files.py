@@ -1,16 +1,18 @@
 """/new, /cancel, and a file that nobody asked for: texts for a campaign, or judgments."""
 
+import json
 from dataclasses import replace
 
 from bot.chat import welcome
 from bot.chat.coordinating import pending, upload_jobs, uploads
-from bot.chat.coordinating.screens import steer
-from bot.chat.coordinating.understood import show_understood
+from bot.chat.coordinating.screens import back, steer
+from bot.chat.coordinating.understood import draft_of, show_understood
 from bot.chat.markup import escape
-from bot.chat.request import Request
+from bot.chat.request import Request, button
 from bot.usecases import campaigns, drafts
 from bot.usecases.drafts import Draft, Upload
 from mtjury.model import InputError
+from storage import cards, people
 
 
 async def new_command(request: Request) -> None:
@@ -36,6 +38,8 @@ async def receive(request: Request) -> None:
         )
         return
     pending.document_of(request)
+    if request.standing.person.awaited:  # They have moved on from that question.
+        await request.database.write(people.change, request.user.id, awaited=None)
     draft = await _current_draft(request)
     try:
         sent, data = await pending.fetch(request)
@@ -59,17 +63,39 @@ async def take_as_texts(request: Request) -> None:
 
 
 async def cancel(request: Request) -> None:
-    """It drops what was being asked: an upload first, since a draft is more to lose."""
-    awaited = request.standing.person.awaited or ""
+    """Whatever was begun last. A draft is much to lose, so any other question comes before it."""
     upload = await request.database.read(drafts.load, request.user.id, Upload)
-    draft = await request.database.read(drafts.load, request.user.id, Draft)
-    is_about_draft = not awaited or awaited.startswith('["new-')
-    if upload and not (draft and max(draft.shown, default=0) > max(upload.shown, default=0)):
+    draft = await _current_draft(request)
+    if await _is_asked_something_else(request):
+        await welcome.cancel(request)
+    elif upload and max(upload.shown, default=0) >= max(draft.shown, default=0):
         await _cancel_upload(request, upload)
-    elif draft and not draft.became and is_about_draft:
+    elif draft.shown or draft.files:
         await _cancel_draft(request, draft)
     else:
         await welcome.cancel(request)
+
+
+async def _is_asked_something_else(request: Request) -> bool:
+    if awaited := request.standing.person.awaited:
+        return not json.loads(awaited)[0].startswith(("new-", "up-"))
+    member = request.standing.current_member
+    card = await request.database.read(cards.of_member, member.id) if member else None
+    return bool(card and card.view == "comment")
+
+
+async def ask_cancel_draft(request: Request) -> None:
+    """Cancel is where a second tap on Back lands."""
+    draft = await draft_of(request)
+    if not draft.files:
+        await _cancel_draft(request, draft)
+        return
+    await pending.present(
+        request,
+        draft,
+        ["Drop this half-made campaign and its files?"],
+        [[button("Yes, drop it", "new-cancel", draft.token)], back("new", draft.token)],
+    )
 
 
 async def cancel_draft(request: Request) -> None:
@@ -77,7 +103,7 @@ async def cancel_draft(request: Request) -> None:
 
 
 async def cancel_upload(request: Request) -> None:
-    await _cancel_upload(request, await pending.named_by(request, Upload))
+    await _cancel_upload(request, await uploads.upload_of(request))
 
 
 async def _cancel_draft(request: Request, draft: Draft) -> None:

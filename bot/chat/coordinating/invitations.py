@@ -59,8 +59,8 @@ async def _send(request: Request, campaign: Campaign, link: Invitation) -> None:
     address = await request.database.read(access.link_to, link)
     assert address
     picture = await request.services.workers.run(jobs.qr_code, address, lane="quick")
-    await request.delivery.send_photo(request.user.id, picture, "The same link, to scan.")
     name = f"<b>{escape(campaign.name)}</b>"
+    await request.delivery.send_photo(request.user.id, picture, f"Scan to join {name}.")
     if link.role == "coordinator":
         offer = f"Open this link to coordinate {name}:"
         keyboard = [[button("Manage", "open", campaign.id)]]
@@ -100,14 +100,14 @@ async def _show_links(request: Request, campaign: Campaign, page: int) -> None:
     links = await _links(request, campaign)
     some, turning = paged(links, page, "links", campaign.id)
     lines = [
-        f"<b>…{link.code[-4:]}</b> {'For a co-coordinator. ' * (link.role != 'verifier')}"
+        f"<b>Link …{link.code[-4:]}.</b> {'For a co-coordinator. ' * (link.role != 'verifier')}"
         + _terms_of(link)
         for link in some
     ]
     rows = [
         [
             button(f"Show …{link.code[-4:]}", "link", campaign.id, link.id),
-            button(f"Revoke …{link.code[-4:]}", "revoke", campaign.id, link.id),
+            button(f"Revoke …{link.code[-4:]}", "ask-revoke", campaign.id, link.id),
         ]
         for link in some
     ]
@@ -121,7 +121,6 @@ async def _show_links(request: Request, campaign: Campaign, page: int) -> None:
         [
             heading("Invitations", campaign.name),
             "\n".join(lines) or "No link works at the moment.",
-            "Revoking a link stops newcomers. Those who joined stay.",
         ],
         [*rows, turning, *in_rows(new), back("campaign", campaign.id)],
     )
@@ -132,6 +131,17 @@ async def show_link(request: Request) -> None:
     if not (link := await _link_of(request, campaign)):
         raise Stale
     await _send(request, campaign, link)
+
+
+async def ask_revoke(request: Request) -> None:
+    campaign = await campaign_of(request)
+    if not (link := await _link_of(request, campaign)):
+        raise Stale
+    await request.show(
+        f"Revoke the link that ends in <b>{link.code[-4:]}</b>? It and its QR code stop working "
+        "for good. Those who joined stay.",
+        [[button("Yes, revoke it", "revoke", campaign.id, link.id)], back("links", campaign.id, 0)],
+    )
 
 
 async def revoke(request: Request) -> None:

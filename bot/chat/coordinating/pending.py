@@ -182,7 +182,7 @@ def warning_lines(pending: Pending, warnings: Sequence[str]) -> str:
     return "\n".join(lines + [f"…and {more} more."] * (more > 0))
 
 
-def sample_lines(sample: Texts, most_systems: int = 3) -> str:
+def sample_lines(sample: Texts, most_systems: int = 2) -> str:
     segment = sample.segments[0]
     shown = [("Source", segment.source), *(("Reference", text) for text in segment.references[:1])]
     shown += [(name, texts[0]) for name, texts in list(sample.translations.items())[:most_systems]]
@@ -191,4 +191,4 @@ def sample_lines(sample: Texts, most_systems: int = 3) -> str:
         for name, text in shown
         if text.strip()
     )
-    return f"Segment {segment.number}\n<blockquote>{lines}</blockquote>" if lines else ""
+    return f"Sample: segment {segment.number}\n<blockquote>{lines}</blockquote>" if lines else ""

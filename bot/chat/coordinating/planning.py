@@ -9,7 +9,7 @@ from bot.chat.coordinating import pending, settings
 from bot.chat.coordinating.invitations import send_standing_link
 from bot.chat.coordinating.pending import present
 from bot.chat.coordinating.phrases import counted, heading, short, ticked
-from bot.chat.coordinating.screens import back, in_rows, scale_in, switch, typed, work
+from bot.chat.coordinating.screens import back, in_rows, switch, typed, work
 from bot.chat.coordinating.understood import draft_of, with_reading
 from bot.chat.delivery import Keyboard
 from bot.chat.markup import escape
@@ -18,7 +18,7 @@ from bot.usecases import campaigns, drafts
 from bot.usecases.campaigns import Order
 from bot.usecases.drafts import Draft, Reading
 from bot.usecases.rules import with_setting
-from mtjury.model import Design, InputError
+from mtjury.model import Design, InputError, Scale
 from mtjury.protocols import PROTOCOLS
 from mtjury.protocols.rating import own_aspects
 
@@ -128,7 +128,8 @@ async def aspects(request: Request) -> None:
 async def set_aspects(request: Request) -> None:
     draft, reading = await _ready(request)
     lines = [line.strip() for line in typed(request).splitlines() if line.strip()]
-    scale = scale_in(lines[0])
+    stated = re.fullmatch(r"(?i)(?:scale:?\s*)?([0-9][^|]{1,20})", lines[0])
+    scale = Scale.parse(stated[1]) if stated else None
     own = own_aspects(lines[bool(scale) :], scale)
     await _ask_extent(request, _ordered(draft, protocol="rating", aspects=own), reading)
 
@@ -229,7 +230,7 @@ async def _review(request: Request, draft: Draft, reading: Reading) -> None:
         [
             [button("Create and invite", "new-create", token)],
             [button("Rename", "new-name", token), button("Settings", "new-settings", token)],
-            [*back("new-protocols", token), button("Cancel", "new-cancel", token)],
+            [*back("new-protocols", token), button("Cancel", "new-ask-cancel", token)],
         ],
         [*above, (card, preview_keyboard(design, "preview"))],
     )
@@ -247,7 +248,7 @@ def _plan(order: Order, design: Design, reading: Reading) -> str:
         "Stops at a verdict." if stops else "Goes on until everything is judged.",
         f"{counted(rules.verifiers_per_item, 'verifier')} for each item."
         if rules.verifiers_per_item
-        else "One verifier for each item, and two for a tenth.",
+        else "One verifier an item; two on a tenth.",
     ]
     return "\n".join(lines + [f"At most {rules.budget or 0:,} judgments."] * bool(rules.budget))
 

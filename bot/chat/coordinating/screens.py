@@ -1,6 +1,5 @@
 """What a coordinator's screens have in common: arguments, slow work and paged lists."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -9,7 +8,7 @@ from bot.chat.delivery import Button
 from bot.chat.request import Request, Stale, button
 from bot.usecases import campaigns
 from bot.workers import Lane, WorkerDied
-from mtjury.model import Campaign, InputError, Scale
+from mtjury.model import Campaign, InputError
 
 T = TypeVar("T")
 
@@ -30,15 +29,8 @@ def switch(request: Request, index: int) -> bool:
 def typed(request: Request) -> str:
     """The text that was asked for. The wait goes on if something else came."""
     if not (request.message and request.message.text and request.text.strip()):
-        raise InputError("Please type your answer first, or tap Back.")
+        raise InputError("Please type your answer, or tap Back.")
     return request.text.strip()
-
-
-def scale_in(text: str) -> Scale | None:
-    end = r"(-?[0-9]{1,9}(?:[.,][0-9]{1,9})?)"
-    found = re.fullmatch(rf"(?i)(?:scale:?\s*)?{end}\s*(?:[-–]|to|\.\.)\s*{end}", text)
-    low, high = (float(one.replace(",", ".")) for one in found.groups()) if found else (0, 0)
-    return Scale(low, high) if low < high else None
 
 
 async def work(request: Request, job: Callable[..., T], *args: Any, lane: Lane = "slow") -> T:

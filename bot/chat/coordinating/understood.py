@@ -54,7 +54,7 @@ async def understood(request: Request) -> None:
 
 async def show_understood(request: Request, draft: Draft, news: str = "") -> None:
     title, token = heading("New campaign", draft.order.name), draft.token
-    cancel = button("Cancel", "new-cancel", token)
+    cancel = button("Cancel", "new-ask-cancel", token)
     if not draft.files:
         await present(request, draft, [title, *_WHAT_TO_SEND], [[cancel]])
         return
@@ -83,7 +83,7 @@ async def show_understood(request: Request, draft: Draft, news: str = "") -> Non
             pending.warning_lines(draft, reading.sample.warnings),
             ending,
         ],
-        [[first], *in_rows(corrections[0 if reading.parts else 2 :]), [cancel]],
+        [[first], corrections[:2] if reading.parts else [], [*corrections[2:], cancel]],
     )
 
 
@@ -165,8 +165,8 @@ async def part(request: Request) -> None:
         draft,
         [
             f"{heading(part.label)}\n<blockquote>{escape(part.sample or '(empty)')}</blockquote>",
-            "What is it? A table with a row for each translation has a column of System names "
-            "and one of Translations.",
+            "What is it? System names and Translations are the two columns of a table that has "
+            "a row for each translation.",
             renaming,
         ],
         [*in_rows(roles), back("new-parts", draft.token, 0)],

@@ -8,7 +8,7 @@ from bot.chat.coordinating.phrases import counted, listed
 from bot.usecases import campaigns, drafts
 from bot.usecases.drafts import Upload
 from mtjury.model import InputError, OutsideScores, Texts
-from storage import members, texts
+from storage import texts
 from storage.database import open_database, snapshot
 
 
@@ -110,6 +110,7 @@ def _look_at_scores(db: Connection, person_id: int, upload: Upload) -> Found:
 
 
 def _look_at_judgments(db: Connection, person_id: int, upload: Upload) -> Found:
+    from bot.usecases.importing import is_unjudged
     from mtjury.formats import read_judgments
 
     campaign = campaigns.current(db, upload.campaign_id) if upload.campaign_id else None
@@ -118,7 +119,7 @@ def _look_at_judgments(db: Connection, person_id: int, upload: Upload) -> Found:
         campaign.design if campaign else None,
         texts.segments(db, campaign.id) if campaign else (),
         has_texts=bool(campaign and campaign.has_texts),
-        unjudged=bool(campaign and not any(m.done for m in members.of_campaign(db, campaign.id))),
+        unjudged=not campaign or is_unjudged(db, campaign.id),
         scale=upload.scale,
         lower_is_better=bool(upload.lower_is_better),
         encoding=upload.encoding,

@@ -14,7 +14,6 @@ from bot.chat.coordinating.screens import (
     campaign_of,
     in_rows,
     paged,
-    scale_in,
     steer,
     switch,
     typed,
@@ -25,7 +24,7 @@ from bot.chat.markup import escape
 from bot.chat.request import Request, Stale, button
 from bot.usecases import campaigns, drafts
 from bot.usecases.drafts import Purpose, SentFile, Upload
-from mtjury.model import Campaign, InputError
+from mtjury.model import Campaign, InputError, Scale
 
 # The screen's title, what to send, the button that adds it, and what its name is.
 _WORDS: dict[Purpose, tuple[str, str, str, str]] = {
@@ -55,7 +54,7 @@ _SCALES = ("1-5", "1-7", "0-10", "0-25", "0-100", "auto")
 _LONGEST_NAME = 60
 
 
-async def _upload_of(request: Request) -> Upload:
+async def upload_of(request: Request) -> Upload:
     """They may have been dismissed since they began it."""
     upload = await pending.named_by(request, Upload)
     if not request.standing.coordinates(upload.campaign_id or 0):
@@ -99,7 +98,7 @@ async def offer_import(request: Request, sent: SentFile, data: bytes) -> None:
 
 
 async def targets(request: Request) -> None:
-    await _offer_targets(request, await _upload_of(request), request.number(1))
+    await _offer_targets(request, await upload_of(request), request.number(1))
 
 
 async def _offer_targets(request: Request, upload: Upload, page: int) -> None:
@@ -124,7 +123,7 @@ async def _offer_targets(request: Request, upload: Upload, page: int) -> None:
 
 
 async def set_target(request: Request) -> None:
-    upload = await _upload_of(request)
+    upload = await upload_of(request)
     if upload.purpose != "judgments":
         raise Stale
     await _show(request, replace(upload, campaign_id=request.number(1) or None))
@@ -132,7 +131,7 @@ async def set_target(request: Request) -> None:
 
 async def receive(request: Request) -> None:
     """Systems and scores may come in several files; a table of judgments replaces the last."""
-    upload = await _upload_of(request)
+    upload = await upload_of(request)
     pending.document_of(request)
     try:
         sent, data = await pending.fetch(request)
@@ -150,7 +149,7 @@ async def receive(request: Request) -> None:
 
 
 async def show(request: Request) -> None:
-    await _show(request, await _upload_of(request))
+    await _show(request, await upload_of(request))
 
 
 async def _show(request: Request, upload: Upload) -> None:
@@ -217,11 +216,11 @@ def _corrections(upload: Upload, found: upload_jobs.Found) -> list[Button]:
 
 
 async def _change(request: Request, **changes: Any) -> None:
-    await _show(request, replace(await _upload_of(request), **changes))
+    await _show(request, replace(await upload_of(request), **changes))
 
 
 async def name(request: Request) -> None:
-    upload = await _upload_of(request)
+    upload = await upload_of(request)
     await request.expect("up-name", upload.token)
     question = f"Type the {_WORDS[upload.purpose][3]}."
     await present(request, upload, [question], [back("up", upload.token)])
@@ -231,7 +230,7 @@ async def set_name(request: Request) -> None:
     text = typed(request)
     if len(text) > _LONGEST_NAME or not text.isprintable():
         raise InputError(f"A name is one line of up to {_LONGEST_NAME} characters.")
-    if (await _upload_of(request)).campaign_id is None:
+    if (await upload_of(request)).campaign_id is None:
         text = await request.database.read(campaigns.free_name, text)
     await _change(request, name=text)
 
@@ -244,7 +243,7 @@ async def _system_names(request: Request, upload: Upload) -> tuple[str, ...]:
 
 
 async def systems(request: Request) -> None:
-    upload = await _upload_of(request)
+    upload = await upload_of(request)
     names = list(enumerate(await _system_names(request, upload)))
     some, turning = paged(names, request.number(1), "up-systems", upload.token)
     rows = [
@@ -263,7 +262,7 @@ async def systems(request: Request) -> None:
 
 
 async def set_system(request: Request) -> None:
-    names = await _system_names(request, await _upload_of(request))
+    names = await _system_names(request, await upload_of(request))
     if request.number(1) >= len(names):
         raise Stale
     await _change(request, system=names[request.number(1)])
@@ -274,7 +273,7 @@ async def set_lower(request: Request) -> None:
 
 
 async def scales(request: Request) -> None:
-    upload = await _upload_of(request)
+    upload = await upload_of(request)
     offered = [button(s.replace("auto", "Automatic"), "up-scale", upload.token, s) for s in _SCALES]
     await request.expect("up-scale", upload.token)
     await present(
@@ -287,13 +286,11 @@ async def scales(request: Request) -> None:
 
 async def set_scale(request: Request) -> None:
     text = typed(request) if request.message else request.word(1)
-    if not (scale := scale_in(text)) and text != "auto":
-        raise InputError("Write the lowest and the highest score, such as 0-100.")
-    await _change(request, scale=scale)
+    await _change(request, scale=None if text == "auto" else Scale.parse(short(text)))
 
 
 async def encodings(request: Request) -> None:
-    upload = await _upload_of(request)
+    upload = await upload_of(request)
     await request.expect("up-encoding", upload.token)
     keyboard = [*pending.encoding_buttons(upload, "up-encoding"), back("up", upload.token)]
     await present(request, upload, pending.encoding_question(upload), keyboard)
@@ -305,13 +302,13 @@ async def set_encoding(request: Request) -> None:
 
 
 async def remove_file(request: Request) -> None:
-    upload = await _upload_of(request)
+    upload = await upload_of(request)
     upload = await steer(request, drafts.remove_file, request.user.id, upload, request.number(1))
     await _show(request, upload)
 
 
 async def add(request: Request) -> None:
-    upload = await _upload_of(request)
+    upload = await upload_of(request)
     if not upload.files:
         raise Stale
     if upload.campaign_id is None and upload.started != upload.name:
