@@ -160,8 +160,8 @@ class StoredLedger:
 
     def ready(self, lineup: Lineup, at_the_end: bool) -> Iterable[Task]:
         if at_the_end:
-            return self._tasks("lineup_id = ? AND readiness > 0 ORDER BY position", lineup.id)
-        ready = "SELECT id FROM tasks INDEXED BY tasks_ready WHERE lineup_id = ?1 AND readiness > 0"
+            return self._tasks("lineup_id = ? AND readiness ORDER BY position", lineup.id)
+        ready = "SELECT id FROM tasks INDEXED BY tasks_ready WHERE lineup_id = ?1 AND readiness"
         line = "SELECT min(position) FROM tasks WHERE lineup_id = ?1 AND holding"
         return self._tasks(
             f"""id IN ({ready} AND readiness = {Readiness.AT_ONCE} UNION ALL

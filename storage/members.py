@@ -21,12 +21,17 @@ class Member:
     coordinated: bool
     share_cap: float | None  # Percent of the planned judgments.
     done: int
+    checks: str
     since_check: int
     active_at: float
     reminded_on_day: int
     called: bool
     thanked: bool
     flagged: bool
+
+    @property
+    def checks_passed(self) -> list[bool]:
+        return [mark == "1" for mark in self.checks]
 
 
 def add(db: Connection, campaign_id: int, name: str, now: float, **columns: object) -> int:

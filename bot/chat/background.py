@@ -34,7 +34,9 @@ async def serve(services: Services) -> None:
     ]
     tasks = [asyncio.create_task(chore) for chore in chores]
     try:
-        await asyncio.gather(*tasks)
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+        for task in done:
+            task.result()
     finally:
         for task in (*tasks, *sending.values()):
             task.cancel()
@@ -42,8 +44,16 @@ async def serve(services: Services) -> None:
 
 
 async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    """A chore that fails waits a while and leaves the others running."""
     while True:
-        await chore()
+        try:
+            await chore()
+        except Exception as error:
+            damaged = isinstance(error, DatabaseError) and not error.may_pass
+            if damaged or isinstance(error, InvalidToken):
+                raise
+            log.exception("Background work failed, and will be tried again.")
+            await asyncio.sleep(10 * seconds + 5)
         await asyncio.sleep(seconds)
 
 

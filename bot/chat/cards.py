@@ -175,7 +175,7 @@ class _Painter:
             yield escape(f"• {severity}: {words or _('Something is missing')}")
 
     def _prompt(self, question: Question) -> str:
-        _ = self._
+        _ = str if question.as_written else self._
         legend = (f"{_(o.label)} – {_(o.meaning)}" for o in question.options if o.meaning)
         return escape("\n".join([_(question.prompt), *legend]))
 
@@ -227,9 +227,19 @@ class _Painter:
         if not feedback:
             return self._drawing([], [], keyboard)
         mark = {True: "✓ " + _("Just as expected."), False: _("Not quite."), None: ""}
-        expected = _("Expected answer: {answer}").format(answer=feedback.expected)
+        answer = self._as_on_button(feedback.expected)
+        expected = _("Expected answer: {answer}").format(answer=answer)
         said = f"{mark[feedback.matches]} {expected}".strip()
         return self._drawing(self._texts(), [escape(said), escape(feedback.reason)], keyboard)
+
+    def _as_on_button(self, answer: str) -> str:
+        """A coordinator names the expected button in English."""
+        question = self.screen.protocol.next_question(Item(("", "")), ())
+        for option in question.options if question else ():
+            label = self._(option.label)
+            if label != option.label and option.label.casefold() == answer.strip().casefold():
+                return label
+        return answer
 
     def _idle(self) -> Drawing:
         screen, _ = self.screen, self._

@@ -136,11 +136,12 @@ async def progress(request: Request) -> None:
     await bring_card_down(request)
 
 
-async def bring_card_down(request: Request) -> None:
+async def bring_card_down(request: Request, *, welcome_too: bool = False) -> None:
     """After a reply to something typed, an item that waits is sent anew at the bottom."""
     member = request.maybe_standing.current_member if request.maybe_standing else None
     screen = await request.database.read(_screen, member.id) if member else None
-    if screen and screen.question and screen.status == "running":
+    waits = screen and (screen.question or (welcome_too and screen.card.view == "welcome"))
+    if screen and waits and screen.status == "running":
         await show(request, Acted(screen, is_replay=True))
 
 

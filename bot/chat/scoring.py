@@ -59,6 +59,11 @@ async def _score_or_ask(request: Request, pasted: Pasted) -> None:
 def _reply_to(pasted: Pasted, language: str) -> list[str]:
     from bot.chat.score_reply import score_messages
     from mtjury.metrics import score_sentence
+    from mtjury.metrics.sentence import MOST_REFERENCES
 
+    if len(pasted.references) > MOST_REFERENCES:
+        _ = Translator(language).gettext
+        refusal = _("That is too many references. Please send up to {limit}.")
+        return [escape(refusal.format(limit=MOST_REFERENCES))]
     scored = score_sentence(pasted.translation, pasted.references)
     return score_messages(scored, Translator(language))

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import click
@@ -148,8 +149,8 @@ def _understood(made: Overview, texts: Texts) -> list[str]:
     each = rules.verifiers_per_item or "1, and 2 on a tenth of the items"
     ending = "at a verdict" if rules.early_stop and campaign.design.pairs else "when all is judged"
     # An accented line shows at a glance whether the encoding was read right.
-    first = next(iter(texts.translations.values()))
-    index = next((i for i, text in enumerate(first[:500]) if not text.isascii()), 0)
+    rows = list(islice(zip(*texts.translations.values(), strict=True), 500))
+    index = max(range(len(rows)), key=lambda i: (not rows[i][0].isascii(), len(set(rows[i])) > 1))
     segment = texts.segments[index]
     sample = [
         *([("source", segment.source)] if segment.source else []),

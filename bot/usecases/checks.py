@@ -23,7 +23,7 @@ def deal_check(db: Connection, campaign: Campaign, member: Member, now: float) -
     """A check, if one is due and the texts allow it."""
     if not campaign.rules.checks:
         return None
-    passed = judgments.checks_passed(db, member.id)
+    passed = member.checks_passed
     rng = random.Random(f"check {campaign.rules.seed} {member.id} {member.done} {len(passed)}")
     if not check_due(passed, member.since_check, campaign.rules.checks, rng):
         return None
@@ -60,13 +60,10 @@ def _judged_texts(
 ) -> Iterator[_Candidate]:
     recent = judgments.latest(db, member.id, _RECENT)
     too_near = {record.segment for record in recent[:1]}
-    earlier = [
-        record
-        for record in recent[_APART:]
-        if record.kind == "task"
-        and record.segment not in too_near
-        and _quality(campaign.design, record.outcome.measures) > _ROOM_BELOW
-    ]
+    earlier = [r for r in recent[_APART:] if r.kind == "task" and r.segment not in too_near]
+    roomy = [r for r in earlier if _quality(campaign.design, r.outcome.measures) > _ROOM_BELOW]
+    # Giving everything the lowest score must not be a way to escape checks.
+    earlier = roomy if roomy or len(earlier) < _RECENT // 2 else earlier
     for record in rng.sample(earlier, min(len(earlier), _TRIES)):
         yield record.segment, record.systems[0], record.outcome.measures
 
@@ -78,9 +75,11 @@ def passes(design: Design, decoy: Decoy, measures: Mapping[str, float]) -> bool:
     return _quality(design, measures) < _quality(design, decoy.original) - 1e-9
 
 
-def tell_if_flagged(db: Connection, member: Member) -> None:
-    """Coordinators hear of it once. Nobody is excluded unless they say so."""
-    if not member.flagged and (found := flags(judgments.checks_passed(db, member.id))):
+def recount(db: Connection, member: Member) -> None:
+    """After a check is answered or undone. Coordinators hear of a flag once, and they decide."""
+    passed = judgments.checks_passed(db, member.id)
+    members.change(db, member.id, checks="".join(str(int(one)) for one in passed))
+    if not member.flagged and (found := flags(passed)):
         members.change(db, member.id, flagged=True)
         reason = found[0].reason
         notices.to_coordinators(db, member.campaign_id, "flagged", member.id, reason)

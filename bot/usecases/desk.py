@@ -184,21 +184,22 @@ class Desk:
         typed_id: int | None = None,
     ) -> None:
         campaign, decoy = self.course.campaign, work.turn.decoy
-        is_check = decoy and kind == "check"
-        passed = (
-            checks.passes(campaign.design, decoy, outcome.measures) if decoy and is_check else None
-        )
+        passed = None
+        if decoy and kind == "check":
+            passed = checks.passes(campaign.design, decoy, outcome.measures)
         how = {"at": self.at, "seconds": seconds, "message_id": typed_id, "passed": passed}
         judgments.add(self.db, campaign.id, work.turn, kind, work.systems, answers, outcome, **how)
+        self._count(kind, 1)
+
+    def _count(self, kind: Kind, more: int) -> None:
         if kind == "task":
-            members.count_judgments(self.db, self.member.id, 1)
-        elif passed is False:
-            checks.tell_if_flagged(self.db, self.member)
+            members.count_judgments(self.db, self.member.id, more)
+        elif kind == "check":
+            checks.recount(self.db, self.member)
 
     def _supersede(self, record: judgments.Record) -> list[Turn]:
-        if record.kind == "task":
-            members.count_judgments(self.db, self.member.id, -1)
         turn_ids = judgments.supersede(self.db, self.member.campaign_id, record, self.at)
+        self._count(record.kind, -1)
         return [turn for turn_id in turn_ids if (turn := turns.with_id(self.db, turn_id))]
 
     def _follow_up(self, turn: Turn) -> None:

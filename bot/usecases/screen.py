@@ -68,7 +68,7 @@ def screen_of(desk: Desk) -> Screen:
     assert member
     screen = Screen(
         *(card, campaign.name, campaign.languages, desk.protocol, campaign.rules),
-        *(campaign.status, member.native, _done(db, member)),
+        *(campaign.status, member.native, _done(member)),
     )
     if card.view in ("idle", "thanks"):
         others = tallies(db, member.person_id or 0, desk.now)
@@ -109,13 +109,13 @@ def _tally(course: Course, member: Member) -> Tally:
     timed = [r.seconds for r in judgments.latest(db, member.id, 30) if r.seconds is not None]
     minutes = math.ceil(left * statistics.median(timed) / 60) if len(timed) >= 3 else None
     return Tally(
-        *(member.id, campaign.name, campaign.status, _done(db, member)),
+        *(member.id, campaign.name, campaign.status, _done(member)),
         *(left, minutes, campaign.rules.early_stop, has_work),
     )
 
 
-def _done(db: Connection, member: Member) -> int:
-    return member.done + len(judgments.checks_passed(db, member.id))
+def _done(member: Member) -> int:
+    return member.done + len(member.checks)
 
 
 def _context(db: Connection, campaign_id: int, segment: Segment) -> tuple[Segment, ...]:

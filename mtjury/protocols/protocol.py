@@ -33,6 +33,7 @@ class Question:
     options: tuple[Option, ...]
     errors: tuple[ErrorSpan, ...] = ()  # Marked so far.
     subject: str = ""  # The verifier's own words that the prompt asks about.
+    as_written: bool = False  # A coordinator's own wording, which is never translated.
 
 
 @dataclass(frozen=True, slots=True)

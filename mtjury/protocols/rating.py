@@ -52,7 +52,8 @@ class Rating:
         points = range(int(aspect.scale.low), int(aspect.scale.high) + 1)
         labels = aspect.labels or ("",) * len(points)
         options = (Option(str(point), label) for point, label in zip(points, labels, strict=True))
-        return Question("choice", aspect.question or aspect.name, tuple(options))
+        is_own = aspect.question not in (FAITHFULNESS.question, FLUENCY.question)
+        return Question("choice", aspect.question or aspect.name, tuple(options), as_written=is_own)
 
     def outcome(self, item: Item, answers: Sequence[Answer]) -> Outcome:
         steps = [answer for answer in answers if isinstance(answer, int)]

@@ -137,6 +137,7 @@ CREATE TABLE members (
     coordinated INTEGER NOT NULL DEFAULT 0,  -- Was a coordinator at some time while judging.
     share_cap REAL,
     done INTEGER NOT NULL DEFAULT 0,
+    checks TEXT NOT NULL DEFAULT '',  -- Oldest first: 1 for passed, 0 for missed.
     since_check INTEGER NOT NULL DEFAULT 0,
     last_ticket INTEGER NOT NULL DEFAULT 0,  -- No waiting task up to this one is for them.
     active_at REAL NOT NULL,
@@ -182,7 +183,7 @@ CREATE TABLE tasks (
 CREATE INDEX tasks_of_segment ON tasks (campaign_id, segment);
 CREATE INDEX tasks_waiting ON tasks (campaign_id, ticket) WHERE ticket IS NOT NULL;
 CREATE INDEX tasks_holding ON tasks (lineup_id, position) WHERE holding;
-CREATE INDEX tasks_ready ON tasks (lineup_id, readiness, position) WHERE readiness > 0;
+CREATE INDEX tasks_ready ON tasks (lineup_id, readiness, position) WHERE readiness;
 
 CREATE TABLE evidence (
     campaign_id INTEGER NOT NULL REFERENCES campaigns,

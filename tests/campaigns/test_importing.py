@@ -1,0 +1,104 @@
+import random
+
+import pytest
+
+from bot.usecases import managing, reporting
+from bot.usecases.importing import import_judgments
+from mtjury.formats import InputFile
+from mtjury.model import InputError
+from mtjury.reports.json import report_json
+from storage.database import open_database
+from tests.judging.material import Made, has_item, prefer, side_of, systems_on, texts
+from tests.judging.test_sharing_work import with_twin
+
+HEADER = "segment,verifier,system_a,system_b,verdict\n"
+
+
+def imported(site, name, data, file="in.csv"):
+    given = InputFile(file, data if isinstance(data, bytes) else data.encode())
+    with open_database(site.database) as db:
+        return import_judgments(db, name, given)
+
+
+def results(site, campaign_id):
+    report = report_json(reporting.report_of(site.database, campaign_id))
+    for pair in report["pairs"]:
+        pair.pop("more_judgments", None)
+    ratings = [(system["name"], system["ratings"]) for system in report["systems"]]
+    return report["judgments"], report["pairs"], report["agreement"], ratings
+
+
+@pytest.mark.parametrize("protocol", ["pairwise", "rating"])
+async def test_an_export_imports_back_to_the_same_results(site, bot, verifier, person, protocol):
+    given = with_twin(texts(50, ("north", "south", "east")), "north", "south", set(range(10)))
+    rules = {"protocol": protocol, "early_stop": False}
+    news, users, rng = Made(site, given, **rules), [verifier, person("=Verifier")], random.Random(1)
+    await news.join(*users)
+    for user in rng.choices(users, [3, 1], k=120):
+        best = "east" in systems_on(user.card)
+        if protocol == "rating":
+            await user.tap(rng.choice("45" if best else "123"))
+        else:
+            await user.tap(side_of(user.card, "east") if best else rng.choice(["A", "Tie", "B"]))
+    news.change(managing.set_withdrawn, 20, True)
+    news.change(managing.close)
+    expected = results(site, news.id)
+    assert {pair["verdict"] for pair in expected[1]} >= {"open"} and expected[2][
+        "alpha"
+    ] is not None
+
+    for kind in ("csv", "jsonl", "xlsx"):
+        export = reporting.download(site.database, news.id, kind)
+        twin = Made(site, given, name=f"texts-{kind}", **rules)
+        for name in (f"texts-{kind}", f"bare-{kind}"):
+            done = imported(site, name, export, f"in.{kind}")
+            twin.change(managing.close)
+            assert results(site, done.campaign.id) == expected
+            assert imported(site, name, export, f"in.{kind}").added == 0
+        assert imported(site, "news", export, f"in.{kind}").added == 0
+
+
+def test_tables_without_an_order_are_judged_on_their_totals_together(site):
+    def table(verifier, verdict):
+        return HEADER + "".join(f"{n},{verifier},x,y,{verdict}\n" for n in range(1, 41))
+
+    first = imported(site, "old", table("one", "a"))
+    assert results(site, first.campaign.id)[1][0]["verdict"] == "a"
+    imported(site, "old", table("two", "b"))
+    [pair] = results(site, first.campaign.id)[1]
+    assert (pair["wins"], pair["losses"], pair["verdict"]) == (40, 40, "open")
+
+
+def test_a_repeated_row_counts_each_time_but_a_repeated_file_does_not(site):
+    table = HEADER + "1,one,x,y,a\n" * 2
+    assert [imported(site, "old", table).added for _ in range(2)] == [2, 0]
+    assert imported(site, "old", table + "1,one,y,x,b\n").added == 1
+
+
+def test_a_bad_row_is_named_and_nothing_is_stored(site):
+    with pytest.raises(InputError, match="3"):
+        imported(site, "old", HEADER + "1,one,x,y,a\n2,one,x,y,maybe\n")
+    assert not site.query("SELECT * FROM campaigns")
+
+
+async def test_imported_segments_are_not_asked_again(site, bot, verifier):
+    news = Made(site, texts(5))
+    imported(site, "news", HEADER + "2,one,north,south,a\n4,one,south,north,a\n")
+    await news.join(verifier)
+    assert sorted(await prefer(verifier, "north")) == [1, 3, 5]
+    assert not has_item(verifier)
+    assert (news.tally, news.status) == ((4, 0, 1), "finished")
+
+
+async def test_expert_penalties_join_their_texts(mtjury, data):
+    folder = data / "ted_mqm_en-de"
+    systems = [f"--system={file.name.split('.')[0]}={file}" for file in folder.glob("systems/*")]
+    await mtjury(
+        *("new", "ted", "--protocol=rating", f"--source={folder / 'source.en.txt'}", *systems),
+        f"--system=ref={folder / 'references' / 'ref.de.txt'}",
+    )
+    await mtjury("import", "ted", folder / "ratings.csv", "--scale=0-25", "--lower-is-better")
+    best, *_, worst = (await mtjury("report", "ted", "--json")).json["systems"]
+    assert (best["name"], *best["ratings"].values()) == ("ref", pytest.approx(0.91, abs=0.01))
+    assert (worst["name"], *worst["ratings"].values()) == ("Nemo", pytest.approx(2.14, abs=0.01))
+    assert "too wide for buttons" in (await mtjury("invite", "ted", check=False)).stderr

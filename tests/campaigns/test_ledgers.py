@@ -1,0 +1,89 @@
+"""The ledger in SQLite decides as the one that simulations use, and never scans."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.memory_ledger import MemoryLedger
+from bot.usecases import access, campaigns
+from bot.usecases.desk import Desk
+from bot.usecases.screen import screen_of
+from mtjury.scheduling.scheduler import Scheduler
+from storage import people, texts
+from storage.database import open_database, transaction
+from tests.judging import material
+
+SEGMENTS = 60
+
+
+def joined(db, campaign, count):
+    for person_id in range(1, count + 1):
+        people.admit(db, person_id, f"Verifier {person_id}", "en")
+    return [access.join(db, campaign.id, person_id) for person_id in range(1, count + 1)]
+
+
+@settings(max_examples=25)
+@given(
+    seed=st.integers(0, 999),
+    systems=st.integers(2, 4),
+    each=st.sampled_from([None, 1, 2]),
+    goal=st.sampled_from(["rank", "best"]),
+)
+def test_both_ledgers_make_the_same_decisions(tmp_path_factory, seed, systems, each, goal):
+    rng, names = random.Random(seed), list(material.FRUIT)[:systems]
+    order = material.order(seed=seed, verifiers_per_item=each, goal=goal, min_segments=5)
+    with open_database(tmp_path_factory.mktemp("ledger") / "db") as db, transaction(db):
+        campaign = campaigns.create(db, order, material.texts(SEGMENTS, names))
+        ledger = MemoryLedger(campaign.design, SEGMENTS)
+        twin = Scheduler(ledger, campaign.design, campaign.rules)
+        twin.review(())
+        held = dict.fromkeys(joined(db, campaign, 3))
+        for member_id in rng.choices([*held], [6, 3, 1], k=150):
+            desk = Desk(db, member_id)
+            if task := held[member_id]:
+                value = rng.choices([1, 0, -1], [12, 1, 1])[0]
+                as_shown = value if desk.work.systems == task.systems else -value
+                desk.answer(1 - as_shown)
+                ledger.record(task, member_id, {"preference": float(value)})
+                twin.change_turn(task, member_id, "done")
+            else:
+                desk.carry_on()
+            if desk.course.campaign.status == "finished":
+                assert twin.decided or twin.drawn_out
+                break
+            task = held[member_id] = twin.take(member_id)
+            assert bool(task) == bool(work := desk.work)
+            if task:
+                assert texts.segment_at(db, campaign.id, task.position)[0] == work.segment.number
+                assert set(task.systems) == set(work.systems)
+            for pair in campaign.design.pairs:
+                ours, theirs = (
+                    one.evidence(pair, "preference") for one in (desk.course.ledger, ledger)
+                )
+                assert ours.to_bytes() == theirs.to_bytes()
+
+
+@pytest.mark.parametrize("protocol", ["pairwise", "rating"])
+def test_the_work_of_a_tap_does_not_grow_with_the_campaign(tmp_path, protocol):
+    """Counted in steps of SQLite's virtual machine, for someone far ahead of a second verifier."""
+    with open_database(tmp_path / "db") as db, transaction(db):
+        order = material.order(protocol=protocol, early_stop=False, verifiers_per_item=None)
+        campaign = campaigns.create(db, order, material.texts(1300))
+        [member_id] = joined(db, campaign, 1)
+        Desk(db, member_id).carry_on()
+
+        def steps_of(taps):
+            steps = []
+            db.set_progress_handler(lambda: steps.append(1) and None, 20)
+            for _ in range(taps):
+                desk = Desk(db, member_id)
+                desk.answer(0)
+                screen_of(desk)
+            return len(steps)
+
+        steps_of(100)
+        early = steps_of(100)
+        steps_of(1000)
+        assert steps_of(100) < 1.1 * early

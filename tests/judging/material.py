@@ -1,0 +1,97 @@
+"""Small campaigns whose texts tell a test which segment and system it is looking at."""
+
+import re
+from dataclasses import replace
+
+from bot.usecases import access, campaigns, reporting
+from bot.usecases.campaigns import Order
+from bot.usecases.rules import default_rules
+from mtjury.model import Languages, Segment, Texts
+from mtjury.reports.json import report_json
+from storage.database import open_database, transaction
+
+FRUIT = {"north": "apple", "south": "berry", "east": "cherry", "west": "damson"}
+
+
+def translation(number, system):
+    return f"W zdaniu numer {number} leży sobie wielki {FRUIT[system]} na starym stole."
+
+
+def texts(count=6, systems=("north", "south"), references=False):
+    numbers = range(1, count + 1)
+    return Texts(
+        tuple(
+            Segment(n, f"Sentence {n}.", (translation(n, "north"),) if references else ())
+            for n in numbers
+        ),
+        {system: tuple(translation(n, system) for n in numbers) for system in systems},
+        Languages("en", "pl"),
+    )
+
+
+def order(name="news", protocol="pairwise", aspects=(), rate_reference=False, **rules):
+    rules = replace(default_rules(protocol), **{"seed": 7, "checks": 0, **rules})
+    return Order(name, protocol, rules, aspects, rate_reference=rate_reference)
+
+
+class Made:
+    """A campaign in a site's database."""
+
+    def __init__(self, site, given=None, **ordered):
+        self.path = site.database
+        with open_database(self.path) as db:
+            self.id = campaigns.create(db, order(**ordered), given or texts()).id
+        self.code = self.change(access.invite).code
+
+    def change(self, use_case, *arguments, **options):
+        with open_database(self.path) as db, transaction(db):
+            return use_case(db, self.id, *arguments, **options)
+
+    @property
+    def study(self):
+        return reporting.study_of(self.path, self.id)
+
+    @property
+    def report(self):
+        return report_json(reporting.report_of(self.path, self.id))
+
+    @property
+    def status(self):
+        return self.study.campaign.status
+
+    @property
+    def tally(self):
+        [pair] = self.report["pairs"]
+        return pair["wins"], pair["ties"], pair["losses"]
+
+    async def join(self, *users):
+        for user in users:
+            await user.say(f"/start {self.code}")
+            await user.tap("Start")
+
+
+def segment_on(card):
+    return int(re.search(r"Sentence (\d+)\.", card.text)[1])
+
+
+def systems_on(card):
+    """In the order shown."""
+    named = {fruit: system for system, fruit in FRUIT.items()}
+    return [named[fruit] for fruit in re.findall("|".join(named), card.text)]
+
+
+def side_of(card, system):
+    return "AB"[systems_on(card).index(system)]
+
+
+def has_item(user):
+    return user.has_card and "Skip" in user.card.labels
+
+
+async def prefer(user, system, times=10**6):
+    """Returns the segments that they judged."""
+    seen = []
+    while has_item(user) and len(seen) < times:
+        seen.append(segment_on(user.card))
+        await user.tap(side_of(user.card, system))
+    return seen

@@ -1,0 +1,101 @@
+import pytest
+
+from bot.usecases import access, managing
+from tests.harness.bots import BotProcess
+from tests.judging.material import prefer, texts
+
+
+async def test_with_no_coordinator_a_printed_link_makes_one(site, person):
+    del site.environment["MTJURY_COORDINATORS"]
+    bot = await BotProcess(site).start()
+    code = (await bot.wait_for(r"https://t\.me/\w+\?start=(\w+)"))[1]
+    first, late = person("Coordinator"), person("Stranger")
+    await first.say(f"/start {code}")
+    await late.say(f"/start {code}")
+    assert "You are a coordinator" in first.reply
+    assert "does not work" in late.reply
+    assert "new" in first.menu and "new" not in late.menu
+    await bot.restart()
+    assert bot.output.count("?start=") == 1
+
+
+async def test_coordinators_hear_who_joined(bot, make, coordinator, person):
+    news = make()
+    await news.join(person("<b>Verifier"), person("<b>Verifier"))
+    await coordinator.wait_for("<b>Verifier (2) joined news")
+    assert "<b>Verifier joined news" in coordinator.transcript
+
+
+async def test_links_can_be_revoked_used_once_or_expire(bot, make, person, site):
+    news = make()
+    once = news.change(access.invite, single_use=True).code
+    brief = news.change(access.invite, hours=1e-9).code
+    await person("First").say(f"/start {once}")
+    news.change(access.revoke, news.code)
+    for code in (once, brief, news.code, "guess"):
+        late = person("Late")
+        await late.say(f"/start {code}")
+        assert "does not work" in late.reply
+    assert site.query("SELECT name FROM people WHERE name != ''") == [("First",)]
+
+
+async def test_a_removed_verifier_stays_out(bot, make, verifier, site):
+    news = make()
+    await news.join(verifier)
+    [(member_id,)] = site.query("SELECT id FROM members")
+    news.change(managing.set_removed, member_id, True)
+    await verifier.tap("Tie")
+    await verifier.say(f"/start {news.code}")
+    assert "does not work" in verifier.reply
+    assert not news.study.judgments
+
+
+@pytest.mark.parametrize("text", ["/start", "/next", "/report news", "/score a\nb", "hello"])
+async def test_a_stranger_gets_an_explanation_and_no_data(bot, make, verifier, text):
+    make()
+    await verifier.say(text)
+    assert "invitation link" in verifier.reply
+    assert "news" not in verifier.reply
+
+
+async def test_judging_happens_in_private_chats_only(bot, make, verifier, standin):
+    news, group = make(), standin.group("Team")
+    await verifier.say(f"/start {news.code}", chat=group)
+    assert "private chats only" in [*group.messages.values()][-1].text
+    assert not news.study.verifiers
+
+
+async def test_the_report_says_that_a_coordinator_judged(bot, make, coordinator, verifier):
+    news = make()
+    await news.join(verifier, coordinator)
+    await coordinator.say("/next")
+    await prefer(coordinator, "north", 1)
+    assert [v.is_coordinator for v in news.study.verifiers] == [False, True]
+    await coordinator.say("/report")
+    assert "a coordinator" in coordinator.reply.lower()
+
+
+async def test_one_optional_tap_says_whose_language_it_is(bot, make, verifier, second):
+    news = make()
+    await verifier.say(f"/start {news.code}")
+    assert "Polish" in verifier.card.text
+    await verifier.tap("My own language")
+    await news.join(second)
+    assert [v.native for v in news.study.verifiers] == [True, None]
+
+
+async def test_forget_leaves_no_trace_but_the_judgments(bot, make, person, site):
+    news, leaver = make(texts(9)), person("Quixotic Verifier")
+    await news.join(leaver)
+    await prefer(leaver, "north", 2)
+    await leaver.say("/privacy")
+    assert "/forget" in leaver.reply
+    await leaver.say("/forget")
+    await leaver.tap("Forget me")
+    assert news.tally == (2, 0, 0)
+    assert [v.name for v in news.study.verifiers] == ["Former verifier"]
+    await bot.stop()
+    stored = b"".join(file.read_bytes() for file in site.folder.glob("mtjury.db*"))
+    assert b"Quixotic" not in stored
+    assert str(leaver.id).encode() not in stored
+    assert leaver.id.to_bytes(6) not in stored

@@ -1,0 +1,158 @@
+from dataclasses import astuple
+
+import pytest
+
+from bot.usecases import reporting
+from bot.usecases.practice import add_practice
+from mtjury.model import InputError, Scale, Segment, Texts
+from mtjury.protocols.rating import own_aspects
+from storage.practice import Practice
+from tests.judging.material import has_item, segment_on, texts, translation
+
+pytestmark = pytest.mark.usefixtures("bot")
+
+
+def one(text):
+    return Texts((Segment(1, "Sentence 1."),), {"north": (text,)})
+
+
+async def test_a_translation_is_accepted_or_copied_and_corrected(make, verifier):
+    news = make(texts(2, ("north",)), protocol="post-edit")
+    await news.join(verifier)
+    await verifier.tap("Accept")
+    [copied] = verifier.card.marked("pre")
+    assert copied == translation(segment_on(verifier.card), "north")
+    sent = await verifier.say(copied.replace("apple", "arbuz"))
+    assert [j.measures["HTER"] for j in news.study.judgments] == [0, pytest.approx(100 / 11)]
+
+    better = copied.replace("wielki apple", "duży arbuz")
+    await verifier.edit(sent.message, better)
+    assert [j.measures["HTER"] for j in news.study.judgments] == [0, pytest.approx(200 / 11)]
+    assert all(judgment.order for judgment in news.study.judgments)
+    assert better in reporting.download(news.path, news.id, "tmx").decode()
+
+    await verifier.say("/undo")
+    await verifier.edit(sent.message, copied)
+    assert len(news.study.judgments) == 1
+
+
+async def test_a_stray_message_is_not_taken_for_a_correction_unasked(make, verifier):
+    news = make(one(translation(1, "north")), protocol="post-edit")
+    await news.join(verifier)
+    await verifier.say("hello?")
+    assert not news.study.judgments
+    await verifier.tap("Undo")
+    await verifier.say("Tak.")
+    await verifier.tap("Save")
+    [judgment] = news.study.judgments
+    assert (judgment.post_edit, judgment.measures) == ("Tak.", {"HTER": 100})
+
+
+async def test_a_correction_longer_than_a_message_comes_in_parts(make, verifier):
+    words = [f"słowo{n}" for n in range(600)]
+    news = make(one(" ".join(words)), protocol="post-edit")
+    await news.join(verifier)
+    await verifier.say(" ".join(words[:300]))
+    await verifier.say(" ".join([*words[300:-1], "koniec"]))
+    await verifier.tap("Save")
+    assert news.study.judgments[0].measures["HTER"] == pytest.approx(100 / 600)
+
+
+async def test_errors_are_quoted_typed_or_missing_and_end_with_a_score(make, verifier):
+    text = "😀😀 kot goni kot, a Kotlet stygnie"
+    news = make(one(text), protocol="errors")
+    await news.join(verifier)
+    before = verifier.card.text[: verifier.card.text.index("kot,")]
+    await verifier.quote("kot", position=len(before.encode("utf-16-le")) // 2 + 1)
+    await verifier.tap("Major")
+    await verifier.say("pies")
+    assert "not in the translation" in verifier.reply
+    await verifier.say("kotlet  stygnie")
+    await verifier.tap("Minor")
+    assert verifier.card.marked("underline") == ["kot", "Kotlet stygnie"]
+    await verifier.tap("Something is missing")
+    await verifier.tap("Minor")
+    await verifier.tap("No more errors")
+    await verifier.tap("30")
+    await verifier.tap("Undo")
+    await verifier.tap("No more errors")
+    await verifier.tap("40")
+    [judgment] = news.study.judgments
+    assert judgment.measures == {"score": 40}
+    spans = [(12, 15, "major"), (19, 33, "minor"), (33, 33, "minor")]
+    assert list(map(astuple, judgment.errors)) == spans
+
+
+async def test_a_campaign_can_name_its_own_aspects_and_scale(make, verifier):
+    labels = " | ".join(f"level {n}" for n in range(11))
+    news = make(protocol="rating", aspects=own_aspects([f"style: Is it apt? | {labels}"]))
+    await news.join(verifier)
+    assert "Style: Is it apt?\n0 – level 0" in verifier.card.text
+    await verifier.tap("10")
+    assert news.study.judgments[0].measures == {"style": 10}
+
+
+@pytest.mark.parametrize(
+    ("aspects", "scale", "says"),
+    [
+        (["style | a | b"], Scale(1, 3), "needs 3 labels"),
+        (["style"], None, "needs 5 labels"),
+        ([], Scale(0, 100), "within 0–10"),
+        (["fluency", "Fluency"], None, "each of them once"),
+        (["preference | a | b"], None, "can't be an aspect"),
+    ],
+)
+async def test_aspects_that_make_no_sense_are_refused(aspects, scale, says):
+    with pytest.raises(InputError, match=says):
+        own_aspects(aspects, scale)
+
+
+async def test_practice_comes_first_with_its_reason_and_never_counts(make, verifier):
+    news = make()
+    news.change(add_practice, Practice("Hi", ("Cześć", "Pa"), "a", "Pa means goodbye."))
+    with pytest.raises(InputError, match="one of A, Tie, B"):
+        news.change(add_practice, Practice("Hi", ("x", "y"), "C", "Because."))
+    await news.join(verifier)
+    assert "practice" in verifier.card.text
+    await verifier.tap("B")
+    assert "Not quite. Expected answer: a\n\nPa means goodbye." in verifier.card.text
+    await verifier.tap("Continue")
+    assert "0 done" in verifier.card.text and segment_on(verifier.card)
+    assert not news.study.judgments
+
+
+def intact(card):
+    """For each translation on the card, whether it is one that a system wrote."""
+    lines = card.text.splitlines()
+    shown = [lines[i + 1] for i, line in enumerate(lines) if line in ("A", "B", "Translation")]
+    return [t in [translation(segment_on(card), s) for s in ("north", "south")] for t in shown]
+
+
+@pytest.mark.parametrize("protocol", ["pairwise", "rating"])
+async def test_checks_look_like_items_and_a_careful_verifier_passes(make, verifier, protocol):
+    news = make(texts(30), protocol=protocol, checks=5, early_stop=False)
+    await news.join(verifier)
+    labels, real = verifier.card.labels, 0
+    while has_item(verifier):
+        assert verifier.card.labels == labels
+        whole = intact(verifier.card)
+        real += all(whole)
+        if protocol == "rating":
+            await verifier.tap("4" if all(whole) else "2")
+        else:
+            await verifier.tap("Tie" if all(whole) else "AB"[whole.index(True)])
+    study = news.study
+    assert len(study.checks) >= 3 and all(check.passed for check in study.checks)
+    assert news.report["judgments"] == real // len(study.campaign.design.aspects)
+    assert f"{len(study.checks) + len(study.judgments)} done" in verifier.card.text
+
+
+async def test_a_careless_verifier_is_flagged_and_excluded_in_one_tap(make, verifier, coordinator):
+    news = make(texts(60), checks=20)
+    await news.join(verifier)
+    for _ in range(50):
+        await verifier.tap("Tie")
+    notice = await coordinator.wait_for("missed 4 of 4 attention checks")
+    assert news.report["judgments"] > 0
+    await coordinator.tap("Exclude", notice)
+    assert news.report["judgments"] == 0
