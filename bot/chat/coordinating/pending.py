@@ -45,6 +45,7 @@ _IN_CHAT = (
     (r"such as --scale ([\d-]+)", r"such as \1, under Scale"),
     (r"with --scale", "under Scale"),
     (r"use --scale", "tap Scale"),
+    (r"with --rate-reference", "with Judge the reference too"),
 )
 
 

@@ -37,7 +37,9 @@ def look(path: Path, person_id: int, upload: Upload) -> Found:
         try:
             return looks[upload.purpose](db, person_id, upload)
         except InputError as error:
-            return Found(problem=str(error), has_scale="--" in str(error))
+            is_about_scale = "--scale" in str(error) or "--lower-is-better" in str(error)
+            is_stated = upload.scale is not None or upload.lower_is_better is not None
+            return Found(problem=str(error), has_scale=is_about_scale or is_stated)
 
 
 def add(path: Path, person_id: int, upload: Upload) -> tuple[int, str]:
