@@ -100,6 +100,8 @@ class Database:
     @classmethod
     @asynccontextmanager
     async def open(cls, path: Path) -> AsyncIterator[Self]:
+        # First on its own: an aiosqlite connection that fails to open leaves its thread behind.
+        await asyncio.to_thread(lambda: _open(path, True).close())
         async with AsyncExitStack() as stack:
             writer, *readers = [
                 await stack.enter_async_context(

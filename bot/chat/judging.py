@@ -50,8 +50,8 @@ async def tap(request: Request) -> None:
     elif acted.refusal == "out-of-date" and not on_the_card:
         # The live card may be far up the chat, or deleted.
         return await show(request, acted)
-    elif not acted.is_new and card.shown_version == card.version:
-        return None
+    elif acted.refusal != "out-of-date" and not acted.is_new and card.shown_version == card.version:
+        return None  # An outdated card is always redrawn: after a restore, it is ahead of us.
     return await show(request, acted, on=request.tapped_id)
 
 

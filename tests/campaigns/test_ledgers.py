@@ -70,7 +70,7 @@ def test_the_work_of_a_tap_does_not_grow_with_the_campaign(tmp_path, protocol):
     """Counted in steps of SQLite's virtual machine, for someone far ahead of a second verifier."""
     with open_database(tmp_path / "db") as db, transaction(db):
         order = material.order(protocol=protocol, early_stop=False, verifiers_per_item=None)
-        campaign = campaigns.create(db, order, material.texts(1300))
+        campaign = campaigns.create(db, order, material.texts(1400))
         [member_id] = joined(db, campaign, 1)
         Desk(db, member_id).carry_on()
 

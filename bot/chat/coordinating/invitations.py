@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from sqlite3 import Connection
 
-from bot.chat.coordinating import jobs
 from bot.chat.coordinating.choosing import meant
 from bot.chat.coordinating.phrases import heading, short
 from bot.chat.coordinating.screens import back, campaign_of, in_rows, paged
@@ -58,7 +57,7 @@ async def _send(request: Request, campaign: Campaign, link: Invitation) -> None:
     request.toast()
     address = await request.database.read(access.link_to, link)
     assert address
-    picture = await request.services.workers.run(jobs.qr_code, address, lane="quick")
+    picture = await request.services.workers.run(access.qr_code, address, lane="quick")
     name = f"<b>{escape(campaign.name)}</b>"
     await request.delivery.send_photo(request.user.id, picture, f"Scan to join {name}.")
     if link.role == "coordinator":

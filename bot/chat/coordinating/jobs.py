@@ -1,6 +1,5 @@
 """Work for worker processes. Each opens the database itself and returns something small."""
 
-import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,11 +71,3 @@ def troubled_segments(path: Path, campaign_id: int) -> list[tuple[int, str]]:
     troubles |= {r.segment: "reported broken" for r in study.remarks if r.kind == "broken-source"}
     troubles |= dict.fromkeys(study.withdrawn, "withdrawn")
     return sorted(troubles.items(), key=lambda one: (one[0] in study.withdrawn, one[0]))
-
-
-def qr_code(link: str) -> bytes:
-    import segno
-
-    picture = io.BytesIO()
-    segno.make(link, error="m").save(picture, kind="png", scale=12)
-    return picture.getvalue()
