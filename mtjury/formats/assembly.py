@@ -203,12 +203,16 @@ def _rows_to_keep(block: Block) -> tuple[list[int], list[str]]:
     if not systems:
         raise InputError(f"{block.name} holds only references. Add a system's translations.")
     kept, partial, untranslated, blank = [], [], [], []
+    # A table's row with only a source is a heading or a footnote, unless one system is all it has.
+    may_have_headings = not block.is_lines and len(systems) + len(given) > 2
     for row, cells in enumerate(zip(*systems, strict=True)):
         if not any(cells) and not any(texts[row] for texts in given):
             blank.append(block.numbers[row])
         elif None in cells:
             partial.append(block.numbers[row])
-        elif block.is_units and not any(cells):
+        elif not any(cells) and (
+            block.is_units or (may_have_headings and not any(texts[row] for texts in given[1:]))
+        ):
             untranslated.append(block.numbers[row])
         else:
             kept.append(row)

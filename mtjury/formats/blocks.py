@@ -64,12 +64,24 @@ def block_of(sheet: Sheet, systems: Sequence[str]) -> Block:
         )
     if is_long:
         block = _widened(sheet, block)
+    elif sheet.kind == "table" and block.has(KEY):
+        _drop_rows_without_segment(sheet, block)
     check_count(sheet.name, len(block.numbers), LIMITS.segments, "segments")
     if sheet.kind == "table":
         ids = [whole_number(key) or 0 for key in block.texts(KEY)]
         if all(ids) and ids == sorted(set(ids)):
             block.numbers = ids
     return block
+
+
+def _drop_rows_without_segment(sheet: Sheet, block: Block) -> None:
+    """A sum or a footnote has neither text nor number, and must not cost the others their own."""
+    texts = [column.cells for column in sheet.with_role(*TEXT_ROLES)]
+    keys = block.texts(KEY)
+    kept = [i for i, key in enumerate(keys) if key.isdecimal() or any(c[i] for c in texts)]
+    if texts and 0 < len(kept) < len(keys) and all(keys[i].isdecimal() for i in kept):
+        block.numbers = range(1, len(kept) + 1)
+        block.columns = {slot: [cells[i] for i in kept] for slot, cells in block.columns.items()}
 
 
 def _slot(

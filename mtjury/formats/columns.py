@@ -9,6 +9,7 @@ from mtjury.formats.headers import squashed
 from mtjury.formats.languages import language_in
 from mtjury.formats.limits import LIMITS, check_count
 from mtjury.formats.metric_names import is_known_metric
+from mtjury.formats.phrases import counted
 from mtjury.formats.roles import Hint, hint_in
 from mtjury.formats.sheet import TEXT_ROLES, Column, Role, Sheet
 from mtjury.formats.tables.delimited import as_written
@@ -21,6 +22,7 @@ _BY_PREFERENCE: dict[Role, str] = {
     "domain": headers.DOMAIN,
     "system-name": headers.SYSTEM,
 }
+_ERRORS = {"#N/A", "#NAME?", "#VALUE!", "#REF!", "#ERROR!"}
 _BARE_REFERENCE = re.compile(r"(?i)ref(erence)?.{0,2}")  # Unlike "bleu_refA", which is a score.
 
 
@@ -44,6 +46,7 @@ def table_sheet(path: str, table: Table, languages: Languages) -> Sheet:
     ]
     tab = table.sheet if table.name != path else ""
     sheet = Sheet(table.name, path, "table", [c for _, c in titled], tab, lines, table.row_word)
+    sheet.warnings += table.warnings
     for title, cells in zip(table.header, grid, strict=True):
         if title and not any(cells):
             sheet.warnings.append(f'{table.name}: the column "{title}" is empty.')
@@ -52,7 +55,18 @@ def table_sheet(path: str, table: Table, languages: Languages) -> Sheet:
     _keep_one_of_each_label(sheet)
     _doubt_odd_systems(sheet, has_header=any(table.header))
     _settle_long_table(sheet, languages)
+    _warn_of_errors(sheet)
     return sheet
+
+
+def _warn_of_errors(sheet: Sheet) -> None:
+    """Excel makes #NAME? of a sentence that begins with a dash, and #N/A of a failed look-up."""
+    for column in sheet.with_role(*TEXT_ROLES):
+        if rows := [row for row, cell in enumerate(column.cells) if cell in _ERRORS]:
+            sheet.warnings.append(
+                f'{sheet.place(rows[0])}: "{column.title}" holds a spreadsheet\'s error, '
+                f"{column.cells[rows[0]]}, in {counted(len(rows), 'cell')}. Put the texts back."
+            )
 
 
 def _sample(cells: Sequence[str | None]) -> list[str]:
@@ -61,13 +75,16 @@ def _sample(cells: Sequence[str | None]) -> list[str]:
 
 
 def _guess(title: str, number: int, cells: list[str], languages: Languages) -> Column:
-    hint = hint_in(title, languages) if title else Hint()
-    column = Column(title or f"column {number}", cells, "system", language=hint.language)
     sample = _sample(cells)
     numbers = [number_in(cell) is not None for cell in sample]
     is_numeric = fmean(numbers) >= 0.8
     is_prose = fmean(cell.count(" ") >= 2 or cell[-1] in ".!?。！？" for cell in sample) >= 0.5
     repeats = len(set(sample)) < len(sample)
+    has_sentences = is_prose and len(set(sample)) * 2 > len(sample)
+    # Over sentences, "Source language" means the text in that language.
+    side = re.match(r"(?i)(source|target)[ _]language\b(.*)", title) if has_sentences else None
+    hint = hint_in(side[1] + side[2] if side else title, languages) if title else Hint()
+    column = Column(title or f"column {number}", cells, "system", language=hint.language)
     if hint.role == "id" and is_prose:  # "Segment" over sentences, or "id" for Indonesian.
         column.language = language_in(title) if title.lower() in ("id", "no") else ""
         column.may_be_reference = bool(column.language)
@@ -84,11 +101,13 @@ def _guess(title: str, number: int, cells: list[str], languages: Languages) -> C
         column.role, column.name = "id" if is_id else "ignore", title
     elif hint.role in ("reference", "ignore") and hint.role:
         column.role, column.name = hint.role, hint.name
+        # Another sentence in every row may be a translation, whatever the title says.
+        column.sure = hint.role == "reference" or not (has_sentences and all(cells))
     elif hint.role is None and not hint.is_target and _is_a_code(sample):
         column.role, column.name, column.sure = "ignore", title, False
     else:
         column.name = "" if hint.is_target else hint.name or column.title
-        column.may_be_reference, column.sure = hint.is_target, bool(title)
+        column.may_be_reference, column.sure = hint.is_target, bool(title) and not hint.may_be_other
     return column
 
 

@@ -25,6 +25,7 @@ def settle(sheets: Sequence[Sheet], languages: Languages) -> None:
     if not any(sheet.with_role("source") for sheet in sheets):
         _find_source([c for sheet in lists for c in sheet.columns], expected, may_take_first=False)
     _find_namesake_of_source(lists, languages)
+    _pass_over_glossaries(sheets)
     _find_reference(sheets, expected)
     _name_after_files(sheets, languages)
 
@@ -60,6 +61,19 @@ def _pass_over_notes(sheets: Sequence[Sheet]) -> None:
     data = {s.path for s in sheets if s.kind == "table" and _is_plainly_data(s)}
     for sheet in sheets:
         if sheet.tab and sheet.path in data and not _is_plainly_data(sheet):
+            for column in sheet.columns:
+                column.role, column.sure = "ignore", False
+
+
+def _pass_over_glossaries(sheets: Sequence[Sheet]) -> None:
+    """A sheet of other texts under languages' names alone, beside one that names its systems."""
+    tabs = [sheet for sheet in sheets if sheet.tab and sheet.with_role("source")]
+    data = [sheet for sheet in tabs if any(column.name for column in sheet.with_role("system"))]
+    sources = {cell for sheet in data for cell in sheet.with_role("source")[0].cells}
+    for sheet in tabs if data else ():
+        is_by_language = all(c.language and c.may_be_reference for c in sheet.with_role("system"))
+        own = sheet.with_role("source")[0].cells
+        if sheet.with_role("system") and is_by_language and sources.isdisjoint(own):
             for column in sheet.columns:
                 column.role, column.sure = "ignore", False
 

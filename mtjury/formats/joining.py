@@ -24,6 +24,7 @@ def join(blocks: Sequence[Block]) -> tuple[Block, list[str]]:
         base.numbers = range(1, max(filled_length(_filled(block)) for block in counting) + 1)
     size = len(base.numbers)
     joined = Block(base.name, base.numbers, is_units=any(block.is_units for block in blocks))
+    joined.is_lines = bool(lists)
     by_line = [block for block in blocks if block is not base and _goes_by_line(base, block)]
     if by_line:
         own = _filled(base) if base.is_lines else ["row"] * size

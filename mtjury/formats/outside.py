@@ -20,7 +20,7 @@ from mtjury.formats.tables import JSON_SUFFIXES, TABLE_SUFFIXES, read_tables
 from mtjury.formats.tables.table import NO_VALUE, Table, number_in, plain_id
 from mtjury.model import InputError, OutsideScores, Texts
 
-_COMET_LINE = re.compile(r"(?m)^([^\t\n]+)\tSegment (\d{1,9})\tscore: *(\S+)")
+_COMET_LINE = re.compile(r"(?m)^([^\t\n]{1,500})[\t ]Segment (\d{1,9})[\t ]+score: *(\S+)")
 _PLAIN_TITLES = ("score", "scores", "value", "prediction", "segmentscore")
 
 Cell = tuple[str, str]  # Where it is, for messages, and what it says.
@@ -65,6 +65,15 @@ def read_outside_scores(
         owner = known_name(system, known.translations) if system else _system(series, known)
         if not owner:
             said = system or series.system
+            if not system and any(
+                _system(other, known) for other in found if other.file is series.file
+            ):
+                fault = (
+                    f"the campaign has no system {quoted(said)}" if said else "no system is named"
+                )
+                raise InputError(
+                    f"{series.cells[0][0]}: {fault}. Name one of {listed(known.translations, 20)}."
+                )
             raise InputError(
                 (f"The campaign has no system {quoted(said)}. " if said else "")
                 + f"Say whose scores {series.file.name} holds: {listed(known.translations, 20)}."
@@ -127,7 +136,11 @@ def _scores(series: _Series, known: Texts) -> dict[int, float]:
 
 def _read(file: InputFile, known: Texts, encoding: str | None) -> list[_Series]:
     if not file.data.startswith(b"PK\x03\x04"):
-        text = decode(file, encoding).removesuffix("\x1a")
+        text = re.sub(r"\r\n?", "\n", decode(file, encoding).removesuffix("\x1a"))
+        if not text.strip():
+            raise InputError(f"{file.name} is empty.")
+        if numbers := re.fullmatch(r"\s*\[([-+\d\s.,eE]*)\]\s*", text):  # A list, as JSON has it.
+            text = "".join(numbers[1].split()).replace(",", "\n")
         check_count(file.name, text.count("\n"), LIMITS.rows, "lines")
         if _COMET_LINE.search(text):
             return _comet_printed(file, text)
@@ -147,6 +160,12 @@ def _read(file: InputFile, known: Texts, encoding: str | None) -> list[_Series]:
 
 def _listed(file: InputFile, lines: list[str], known: Texts) -> _Series:
     has_title = bool(lines) and lines[0].lower() not in NO_VALUE and number_in(lines[0]) is None
+    heads = [line.partition(",")[0] for line in lines[has_title:] if "," in line]
+    if len(heads) > 2 and all(head == str(i) for i, head in enumerate(heads, int(heads[0] != "0"))):
+        raise InputError(
+            f"{file.name}: {quoted(lines[has_title])} may be one number, or a segment and its "
+            "score. Use decimal points, or add the header segment,score."
+        )
     metric, system = _split_title(lines[0], known) if has_title else ("", "")
     cells = [(f"{file.name}, line {i}", line) for i, line in enumerate(lines, 1)]
     return _Series(file, metric, system, cells[has_title:])

@@ -39,6 +39,9 @@ _OTHER = _vocabulary(
     "origlang pair direction count length words chars severity readme license licence guidelines "
     "instructions uwagi komentarz kommentar"
 )
+# Systems have these in their names too: Microsoft Translator, Language Weaver, "with context".
+_MAYBE_OTHER = _vocabulary("translator language context time state length")
+_PLAIN = _SOURCE | _REFERENCE | _TARGET | _OTHER | _vocabulary("name code")
 _LABELS: dict[str, Role] = {
     **dict.fromkeys(headers.SEGMENT.split(), "id"),
     **dict.fromkeys((*headers.DOCUMENT.split(), "documents", "docs", "docids"), "document"),
@@ -63,13 +66,14 @@ class Hint:
     language: str = ""
     is_target: bool = False  # It says "translation" or a language, but not whose.
     is_generic: bool = False  # It says "output" or the like, and no more.
+    may_be_other: bool = False  # It has a word that is as usual over notes as in a system's name.
 
 
 def is_column_name(cell: str) -> bool:
     if len(cell) > 60:
         return False
     hint = hint_in(cell, Languages())
-    return bool(hint.role or hint.is_target or hint.is_generic)
+    return bool(hint.role or hint.is_target or hint.is_generic or hint.may_be_other)
 
 
 def is_reference_name(name: str) -> bool:
@@ -83,12 +87,18 @@ def hint_in(title: str, languages: Languages) -> Hint:
     name, language = _without_language(title.strip(), languages)
     words = [word for word in _words(name) if word not in _FILLER]
     plain = {word for word in words if len(word) > 1 and not word.isdigit()}
-    if plain & _OTHER or (len(words) > 1 and words[-1] == "id"):
+    if plain & _OTHER - _MAYBE_OTHER or (len(words) > 1 and words[-1] == "id"):
         return Hint("ignore", name)
+    if plain & _MAYBE_OTHER:
+        return (
+            Hint(None, name, language, may_be_other=True)
+            if plain - _PLAIN
+            else Hint("ignore", name)
+        )
     if plain & _REFERENCE or any(re.fullmatch("ref[a-z]", word) for word in plain):
         return Hint("reference", name, language or _language_among(plain, languages))
-    is_open_source = "opensource" in squashed(name)
-    if (plain & _SOURCE and not plain & (_TARGET | _OUTPUT) and not is_open_source) or (
+    is_system = "opensource" in squashed(name) or bool(plain & {"model", "engine"})
+    if (plain & _SOURCE and not plain & (_TARGET | _OUTPUT) and not is_system) or (
         name and not words and not language
     ):
         return Hint("source", name, language or _language_among(plain, languages))
@@ -162,6 +172,8 @@ def _without_language(title: str, languages: Languages) -> tuple[str, str]:
     """Part "google.pl", "google_pl" or "Google (Polish)" into a name and a language."""
     if language := _language(title, languages):
         return "", language
+    if re.search(r"(?i)\db[-_ ]it$", title):  # gemma-2-9b-it is instruction-tuned, not Italian.
+        return title, ""
     for pattern in (
         r"(.+?)\s*[(\[]([^()\[\]]+)[)\]]",
         r"(.+)(?:\.|: )([^.:]+)",

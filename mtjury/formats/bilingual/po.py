@@ -28,6 +28,10 @@ def read_po(file: InputFile, encoding: str | None) -> Sheet:
     check_count(file.name, text.count("msgid "), LIMITS.segments, "segments")
     if re.search(r"(?m)^\s*msgstr\[\d{3}|nplurals\s*=\s*\d{3}", text):
         raise InputError(f"{file.name} has more plural forms than any language. Check it.")
+    # Babel would drop the last character of such a line, taking it for the closing quote.
+    if unclosed := re.search(r'(?m)^[ \t]*(?:msg|")(?!.*"[ \t]*$)', text):
+        number = text.count("\n", 0, unclosed.start()) + 1
+        raise InputError(f"{file.name}, line {number}: it must end with a double quote. Add one.")
     # Babel stumbles over dates and charsets that are only a template's blanks.
     tidy = re.sub(r'(?m)^"(?:POT?-\w+-Date|Content-Type):.*"$', '""', text)
     try:

@@ -13,6 +13,7 @@ from mtjury.formats.tables.table import number_in, plain_id
 from mtjury.model import Design, ErrorSpan, InputError, Languages
 
 _CELL_CHARACTERS = 30_000  # Excel holds 32,767.
+_LABELLED = re.compile(r"\s*(\d+) *[-–:=(] *[^\W\d]\D*")  # A form's choice: "4 - Good".
 _SIGNS = {">": 1, "a>b": 1, "b<a": 1, "<": -1, "a<b": -1, "b>a": -1, "=": 0, "a=b": 0, "==": 0}
 _NUMBERS = {"1": 1, "+1": 1, "2": -1, "-1": -1, "0": 0}
 _WORDS = {
@@ -90,7 +91,8 @@ def read_preference(cell: str, a: str, b: str, *, names_first: bool) -> int:
 
 
 def read_number(cell: str, what: str) -> float:
-    number = number_in(cell)
+    labelled = _LABELLED.fullmatch(cell)
+    number = number_in(labelled[1] if labelled else cell)
     if number is None:
         fault = f"{quoted(cell)} is not a number" if cell.strip() else "is missing"
         raise InputError(f"the {what} {fault}. Correct it, or remove the row.")

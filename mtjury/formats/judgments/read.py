@@ -10,6 +10,7 @@ from mtjury.formats.judgments.columns import Columns, find_columns, is_column_na
 from mtjury.formats.judgments.rows import RowReader, scores_in
 from mtjury.formats.judgments.scales import Reading, Stated, find_aspect, read_scales
 from mtjury.formats.judgments.segments import place_segments
+from mtjury.formats.labels import folded
 from mtjury.formats.languages import stated_language
 from mtjury.formats.phrases import listed
 from mtjury.formats.tables import TABLE_SUFFIXES, read_tables
@@ -105,7 +106,7 @@ def read_judgments(
         withdrawn=frozenset(reader.withdrawn),
         languages=languages,
         ordered=columns.is_own,
-        warnings=(*warnings, *reader.warnings, *_column_warnings(table, columns)),
+        warnings=(*table.warnings, *warnings, *reader.warnings, *_column_warnings(table, columns)),
     )
 
 
@@ -206,7 +207,7 @@ def _only_value(table: Table, columns: Columns, name: str) -> str:
     if (column := columns.at.get(name)) is None:
         return ""
     found = dict.fromkeys(cell for _, cells in table.rows() if (cell := cells[column].strip()))
-    if len({cell.casefold() for cell in found}) > 1:
+    if len(set(map(folded, found))) > 1:
         raise InputError(
             f'{table.name} mixes {listed(found)} in its column "{table.header[column]}". '
             "Import each to a campaign of its own."

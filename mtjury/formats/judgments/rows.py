@@ -12,10 +12,10 @@ from mtjury.formats.judgments import cells as values
 from mtjury.formats.judgments.columns import Columns
 from mtjury.formats.judgments.scales import Reading
 from mtjury.formats.judgments.segments import Mention, mention_reader
-from mtjury.formats.labels import known_name, without_wmt_wrapping
+from mtjury.formats.labels import folded, known_name, without_wmt_wrapping
 from mtjury.formats.limits import LIMITS, check_count, check_length
 from mtjury.formats.phrases import counted, listed, quoted
-from mtjury.formats.tables.table import Table, number_in, plain_id
+from mtjury.formats.tables.table import NO_VALUE, Table, number_in, plain_id
 from mtjury.model import PREFERENCE, InputError, Judgment, System, Verifier
 
 UNNAMED_VERIFIER = "unnamed"
@@ -25,17 +25,25 @@ _preference = lru_cache(maxsize=4096)(values.read_preference)
 _score = lru_cache(maxsize=4096)(values.read_number)
 
 
+@lru_cache(maxsize=4096)
+def _aspect(name: str) -> str:
+    """One spelling for all the ways of typing it."""
+    return " ".join(unicodedata.normalize("NFKC", name).lower().split()).rstrip(".:")
+
+
 def scores_in(columns: Columns, cells: list[str]) -> list[tuple[str, float]]:
     """A row's scores, each with the table's name for its aspect."""
     if len(columns.scores) == 1:
         ((column, aspect),) = columns.scores.items()
         scores = [(aspect, _score(cells[column], "score"))]
     else:
-        filled = [column for column in columns.scores if cells[column].strip()]
+        filled = [
+            column for column in columns.scores if cells[column].strip().lower() not in NO_VALUE
+        ]
         scores = [(columns.scores[i], _score(cells[i], "score")) for i in filled or columns.scores]
     if "aspect" in columns.at:
         scores = [(cells[columns.at["aspect"]], scores[0][1])]
-    return scores if columns.is_own else [(name.strip().lower(), x) for name, x in scores]
+    return scores if columns.is_own else [(_aspect(name), x) for name, x in scores]
 
 
 class RowReader:
@@ -189,7 +197,7 @@ class RowReader:
             name = cell
             if not self._columns.is_own:
                 name = " ".join(plain_id(cell).split()) or UNNAMED_VERIFIER
-                name = self._spellings.setdefault(unicodedata.normalize("NFKC", name), name)
+                name = self._spellings.setdefault(folded(name), name)
             check_count("a verifier's name", len(name), LIMITS.name_characters, "characters")
             self._names[cell] = name
             native = values.read_flag(self._cell(cells, "native"))

@@ -1,4 +1,4 @@
-"""JSON Lines, or one JSON list: an object is a row, and what is nested becomes more columns."""
+"""JSON Lines, or one JSON table: an object is a row, and what is nested becomes more columns."""
 
 import re
 from collections.abc import Iterator
@@ -18,6 +18,8 @@ _KEPT_WHOLE = ("errors", "design")  # Our exports hold JSON in these, in every k
 def read_jsonl(file: InputFile, encoding: str | None) -> Table:
     text = decode(file, encoding).removesuffix("\x1a")
     check_count(file.name, text.count("\n"), LIMITS.rows, "lines")
+    if file.suffix == ".json":
+        text = _as_list(file.name, text)
     is_list = re.match(r"\s*\[\s*[{\]]", text) is not None
     row_word = "entry" if is_list else "line"
 
@@ -46,6 +48,31 @@ def read_jsonl(file: InputFile, encoding: str | None) -> Table:
         return ((number, [cells.get(name, "") for name in names]) for number, cells in records())
 
     return Table(file.name, tuple(name.strip() for name in names), rows, row_word)
+
+
+def _as_list(name: str, text: str) -> str:
+    """The rows of one object that wraps them, or that holds columns as pandas writes them."""
+    check_count(name, text.count('":'), LIMITS.cells, "values")
+    try:
+        members = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+    except (msgspec.DecodeError, RecursionError):
+        return text
+    wrapped = [raw for raw in members.values() if re.match(rb"\[\s*\{", memoryview(raw))]
+    if len(wrapped) == 1:
+        return bytes(wrapped[0]).decode()
+    check_count(name, text.count(","), LIMITS.cells, "values")
+    rows: dict[int, dict[str, msgspec.Raw]] = {}
+    for title, raw in members.items():
+        try:
+            column = msgspec.json.decode(raw, type=list[msgspec.Raw] | dict[int, msgspec.Raw])
+        except msgspec.ValidationError:
+            return f"[{text}]"  # Not columns, so it is one row.
+        check_count(name, len(column), LIMITS.rows, "entries")
+        for index, cell in column.items() if isinstance(column, dict) else enumerate(column):
+            rows.setdefault(index, {})[title] = cell
+    if any(len(row) < len(members) for row in rows.values()):
+        raise InputError(f"{name}: its lists differ in length. Give each an entry for every row.")
+    return msgspec.json.encode(list(rows.values())).decode()
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:

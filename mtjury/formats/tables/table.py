@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from mtjury.formats.limits import LIMITS, check_count
+from mtjury.formats.phrases import quoted
+from mtjury.formats.tables.margins import TOTAL, continues_header, is_note, is_total, joined_header
 from mtjury.model import InputError
 
 Row = tuple[int, list[str]]  # With its line or row number in the file.
@@ -29,6 +31,7 @@ class Table:
     sheet: str = ""
     is_delimited: bool = False
     first_line: int = 1  # The one under the header.
+    warnings: tuple[str, ...] = ()
 
     def place(self, line: int) -> str:
         return f"{self.name}, {self.row_word} {line}"
@@ -138,17 +141,40 @@ def make_table(
     if not top:
         raise InputError(f"{name} is empty.")
     start, is_named = find_header(top, recognise)
-    first_line, names = top[start]
+    names, end = _whole_header(top, start, recognise) if is_named else ([], start)
+    under = top[end - 1][0] + 1 if is_named else top[start][0]
+    warnings = []
+    # In a list, or in a table of such words, nothing tells a note from a segment.
+    notes = [
+        is_note(cells, lambda cell: _are_names([cell]) and recognise(cell))
+        for _, cells in top[end : end + 2]
+    ]
+    if extent(names) > 1 and notes == [True, False] and top[end][1] != names:
+        line, cells = top[end]
+        said = quoted(", ".join(filter(str.strip, cells)))
+        warnings.append(f"{name}: left out {said}, which seems to describe the columns.")
+        end, under = end + 1, line + 1
+    data = [cells for _, cells in top[end:] if not TOTAL.match("".join(cells))]
+    headers = [cells for _, cells in top[start:end]]
     width = len(names) if is_named else max(len(cells) for _, cells in top)
     check_count(name, width, LIMITS.columns, "columns")
 
     def rows() -> Iterator[Row]:
+        rest_of_row = 0, 0  # The line and the number of cells that would complete a short row.
         for line, cells in all_rows():
-            if line < first_line + is_named or not "".join(cells).strip():
+            if line < under or not (text := "".join(cells).strip()):
                 continue
-            if is_named and cells == names and width > 1:
+            if cells in headers and width > 1:
                 continue  # Tables that were pasted together repeat their header.
+            if TOTAL.match(text) and is_total(cells, data):
+                continue
             if len(cells) != width:
+                if (line, len(cells)) == rest_of_row and width > 3:
+                    raise InputError(
+                        f"{name}, lines {line - 1} and {line}: a line break seems to cut one row "
+                        "in two. Join them, or give each row all its cells."
+                    )
+                rest_of_row = line + 1, width + 1 - len(cells)
                 if extent(cells) > width:
                     raise InputError(
                         f"{name}, line {line}: {extent(cells)} cells, but the table has {width} "
@@ -158,5 +184,20 @@ def make_table(
             yield line, cells
 
     header = tuple(" ".join(cell.split()) for cell in names) if is_named else ("",) * width
-    under = first_line + 1 if is_named else 1
-    return Table(name, header, rows, "row" if sheet else "line", sheet, not sheet, under)
+    row_word, first_line = "row" if sheet else "line", under if is_named else 1
+    return Table(name, header, rows, row_word, sheet, not sheet, first_line, tuple(warnings))
+
+
+def _whole_header(top: Sequence[Row], start: int, recognise: Recogniser) -> tuple[list[str], int]:
+    """The columns' names, which may take two rows, and which of the top rows comes after them."""
+    names = top[start][1]
+    if start + 2 < len(top) and continues_header(names, top[start + 1][1]):
+        return joined_header(names, top[start + 1][1]), start + 2
+    above = top[start - 1][1] if start else []
+    filled = [name for name in names if name.strip()]
+    if sum(bool(cell.strip()) for cell in above) > 1 and (
+        len(set(filled)) < len(filled)
+        or (continues_header(above, names) and any(map(recognise, above)))
+    ):
+        return joined_header(above, names), start + 1
+    return names, start + 1
