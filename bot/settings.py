@@ -61,11 +61,16 @@ def _path(text: str) -> Path:
     if re.search(r"[\x00-\x1f]", text):  # Double quotes turn the \n of C:\new into a line break.
         raise ValueError
     os.fsencode(text)  # Fails where the locale can't spell it.
+    text = os.path.expandvars(text)
+    if re.match(r"\$[\w{]|%\w+%", text):  # Else a folder would be named after the variable.
+        raise ValueError
     return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111 (Path raises on ~nobody)
 
 
 def _user_ids(text: str) -> frozenset[int]:
-    return frozenset(int(_matching("[0-9]{1,18}", part)) for part in re.findall(r"[^\s,;]+", text))
+    return frozenset(
+        int(_matching("[0-9]{1,18}", part)) for part in re.findall(r"[^\s,;\[\]]+", text)
+    )
 
 
 def _minutes(text: str) -> float:
@@ -96,7 +101,11 @@ VARIABLES: dict[str, tuple[str, Callable[[str], Any], str]] = {
         lambda text: _url(text).rstrip("/"),
         "a server's address, such as http://127.0.0.1:8081",
     ),
-    "MTJURY_DB": ("database", _path, "a file's path; one with backslashes takes no double quotes"),
+    "MTJURY_DB": (
+        "database",
+        _path,
+        "a file's path, with no unset variable; one with backslashes takes no double quotes",
+    ),
     "MTJURY_COORDINATORS": (
         "coordinators",
         _user_ids,
@@ -160,7 +169,9 @@ def _read_env_file(file: Path) -> dict[str, tuple[str, str]]:
         if binding.error or (name and binding.value is None):
             raise InputError(f"{place}: write NAME=value, or start a comment with #.")
         if name in VARIABLES:
-            found[name] = (binding.value or "", place)
+            # A line pasted above the example's blank one must not be lost to it.
+            if binding.value or name not in found:
+                found[name] = (binding.value or "", place)
         elif meant := difflib.get_close_matches(name, VARIABLES, n=1, cutoff=0.85):
             raise InputError(f"{place}: there is no setting {name}. Did you mean {meant[0]}?")
     return found

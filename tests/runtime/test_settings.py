@@ -104,3 +104,18 @@ def test_the_example_explains_every_setting_and_shows_its_true_default(load):
     assert re.findall(r"^# .+\n#?([A-Z_]+)=", text, re.MULTILINE) == list(VARIABLES)
     uncommented = re.sub(r"^#(?=[A-Z])", "", text, flags=re.MULTILINE)
     assert load(uncommented) == replace(Settings(), database=Path("mtjury.db").absolute())
+
+
+def test_a_line_pasted_above_the_example_counts(load):
+    settings = load(
+        "TELEGRAM_BOT_TOKEN=12:ab\nMTJURY_COORDINATORS=[7, 8]\n" + EXAMPLE.read_text("utf-8")
+    )
+    assert (settings.token, settings.coordinators) == ("12:ab", {7, 8})
+
+
+def test_a_variable_in_the_databases_path_is_expanded_or_refused(load, tmp_path, monkeypatch):
+    monkeypatch.setenv("JURY_FOLDER", str(tmp_path))
+    assert load("MTJURY_DB=${JURY_FOLDER}/a.db").database == tmp_path / "a.db"
+    monkeypatch.delenv("JURY_FOLDER")
+    with pytest.raises(InputError, match="unset variable"):
+        load("MTJURY_DB=$JURY_FOLDER/a.db")
