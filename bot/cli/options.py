@@ -28,16 +28,6 @@ def _languages(_context: click.Context, _option: click.Parameter, text: str | No
         raise click.BadParameter(str(error)) from error
 
 
-def parse_scale(text: str) -> Scale:
-    """Read `1-5`, `0..100`, `-3 to 3` or `0,5-1`."""
-    number = r"-?\d{1,9}(?:[.,]\d+)?"
-    found = re.fullmatch(rf"({number})\s*(?:-|–|\.\.|:|to)\s*({number})", text.strip())
-    low, high = (float(end.replace(",", ".")) for end in found.groups()) if found else (0, 0)
-    if low >= high:
-        raise InputError(f'"{text}" is not a scale. Write its lowest and highest score: 0-100.')
-    return Scale(low, high)
-
-
 def parse_named_files(values: Iterable[str]) -> dict[str, InputFile]:
     """Read the files of `--system NAME=FILE`. A bare FILE is named after itself."""
     files: dict[str, InputFile] = {}
@@ -58,16 +48,16 @@ def _choices(
     roles = get_args(Role)
     choices = {}
     for value in values:
-        found = re.fullmatch(rf"(.+)=({'|'.join(roles)})(?::(.+))?", value)
+        found = re.fullmatch(rf"(.+)=({'|'.join(roles)})(?::(.+))?", value, re.IGNORECASE)
         if not found:
             raise click.BadParameter(f"Write TITLE=ROLE, with one of: {', '.join(roles)}.")
-        choices[found[1]] = Choice(cast("Role", found[2]), found[3] or "")
+        choices[found[1]] = Choice(cast("Role", found[2].lower()), found[3] or "")
     return choices
 
 
 def _scale(_context: click.Context, _option: click.Parameter, text: str | None) -> Scale | None:
     try:
-        return parse_scale(text) if text else None
+        return Scale.parse(text) if text else None
     except InputError as error:
         raise click.BadParameter(str(error)) from error
 

@@ -11,6 +11,7 @@ from bot.usecases.campaigns import can_be_tapped, current, free_name, loading, s
 from bot.usecases.course import Course
 from bot.usecases.steps import OnProgress, clear_leftovers, erase, steps
 from mtjury.formats import InputFile, JudgmentTable, read_judgments
+from mtjury.formats.labels import folded
 from mtjury.model import Campaign, InputError, Judgment, Scale, Study, Verifier
 from mtjury.words import as_read
 from storage import campaigns, imports, members, texts
@@ -61,6 +62,7 @@ def import_judgments(
         new: Sequence[Judgment] = table.judgments
     else:
         clear_leftovers(db)
+        table = _with_known_names(table, study)
         campaign, new = study.campaign, _unknown(table.judgments, study.judgments)
         if new:
             _store(db, study, table, new, seen, on_progress)
@@ -71,6 +73,23 @@ def import_judgments(
 def is_unjudged(db: Connection, campaign_id: int) -> bool:
     """Nobody has joined or been imported, so a table may still set the aspects and scale."""
     return not members.of_campaign(db, campaign_id)
+
+
+def _with_known_names(table: JudgmentTable, study: Study) -> JudgmentTable:
+    """Today's "anna" is the last table's "Anna". Our own exports spell each name exactly."""
+    known = [verifier.name for verifier in study.verifiers]
+    spellings = {folded(name): name for name in known}
+    new = {verifier.name for verifier in table.verifiers}.difference(known)
+    names = {name: spellings[folded(name)] for name in new if folded(name) in spellings}
+    if table.ordered or not names:
+        return table
+    return replace(
+        table,
+        verifiers=tuple(replace(v, name=names.get(v.name, v.name)) for v in table.verifiers),
+        judgments=tuple(
+            replace(j, verifier=names.get(j.verifier, j.verifier)) for j in table.judgments
+        ),
+    )
 
 
 def _unknown(given: Iterable[Judgment], stored: Iterable[Judgment]) -> list[Judgment]:

@@ -1,8 +1,10 @@
 """Practice items: a coordinator's own examples, with the answer they expect and its reason."""
 
+import re
 from sqlite3 import Connection
 
 from bot.usecases.campaigns import with_texts
+from mtjury.formats.labels import folded
 from mtjury.model import InputError
 from mtjury.protocols import protocol_named
 from mtjury.protocols.protocol import Answer, Item, Protocol
@@ -34,19 +36,19 @@ def add_practice(db: Connection, campaign_id: int, item: Practice) -> None:
 
 def expected_answers(protocol: Protocol, item: Practice) -> tuple[Answer, ...] | None:
     """The expected buttons, such as `B` or `4 5`. None where the answer is given in words."""
-    words = item.expected.replace(",", " ").replace("/", " ").casefold().split()
+    words = re.findall(r"[^\s,;/\"“”]+", folded(item.expected).rstrip("."))
     answers: list[Answer] = []
     while question := protocol.next_question(Item(item.translations), answers):
         if question.kind != "choice":
             return None
         labels = [option.label for option in question.options if not option.under_more]
-        folded = [label.casefold() for label in labels]
-        if len(words) <= len(answers) or words[len(answers)] not in folded:
+        spelled = [folded(label) for label in labels]
+        if len(words) <= len(answers) or words[len(answers)] not in spelled:
             raise InputError(
                 f'The expected answer needs one of {", ".join(labels)} for "{question.prompt}". '
                 "Give one answer for each question, parted by spaces."
             )
-        answers.append(folded.index(words[len(answers)]))
+        answers.append(spelled.index(words[len(answers)]))
     if len(words) > len(answers):
         raise InputError(f'"{item.expected}" holds more answers than there are questions.')
     return tuple(answers)

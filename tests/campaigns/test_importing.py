@@ -102,3 +102,9 @@ async def test_expert_penalties_join_their_texts(mtjury, data):
     assert (best["name"], *best["ratings"].values()) == ("ref", pytest.approx(0.91, abs=0.01))
     assert (worst["name"], *worst["ratings"].values()) == ("Nemo", pytest.approx(2.14, abs=0.01))
     assert "too wide for buttons" in (await mtjury("invite", "ted", check=False)).stderr
+
+
+def test_a_verifier_is_one_person_in_any_letter_case(site):
+    rows = ["1,Anna,north,south,a\n", "2,anna,north,south,b\n"]
+    assert imported(site, "old", HEADER + "".join(rows)).added == 2
+    assert imported(site, "old", HEADER + "".join(reversed(rows))).added == 0
