@@ -187,6 +187,6 @@ def test_a_name_or_number_typed_another_way_is_the_same():
 
 
 def test_ids_that_a_spreadsheet_spoilt_are_pointed_out():
-    assert "1,200" in new(PAIRS, "1,v,x,y,a", '"1,200",v,x,y,a').warnings[0]
+    assert "1.200" in new(PAIRS, "1,v,x,y,a", "1.200,v,x,y,a").warnings[0]
     with pytest.raises(InputError, match="line 2: the segment is missing"):
         new(PAIRS, "#N/A,v,x,y,a")

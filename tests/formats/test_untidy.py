@@ -212,3 +212,13 @@ def test_outside_scores_as_people_save_them(file):
 def test_unclear_outside_scores_name_the_cause(content, cause):
     with pytest.raises(InputError, match=cause):
         scored(text("alpha.csv", content))
+
+
+def test_rows_may_leave_off_their_last_cells():
+    header = [*RATINGS, "comment", "seconds", "time", "domain"]
+    assert len(judged(header, *([i, "Anna", "x", "fluency", 4] for i in (1, 2, 3)))) == 3
+
+
+@pytest.mark.parametrize("number", ["1,200", "1 200", "1\u00a0200"])
+def test_a_segments_number_may_have_its_thousands_apart(number):
+    assert judged(RATINGS, [number, "Anna", "x", "fluency", 4])[0][0] == 1200

@@ -113,7 +113,7 @@ def _without_texts(
     added.sort(key=lambda segment: segment.number)
     odd = [label for label, number in zip(new, wanted, strict=True) if not number and label != "0"]
     warnings = []
-    if odd and any(wanted):  # Such as "1,200" from a spreadsheet, which is not segment 1200.
+    if odd and any(wanted):  # Such as "1.200" from a spreadsheet, which is not segment 1200.
         warnings.append(f"Segments were numbered anew, as some ids are no numbers: {listed(odd)}.")
     placed = {mention: numbers[label] for mention, label in labels.items()}
     return Placing(placed, tuple(added), warnings)

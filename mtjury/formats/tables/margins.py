@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 TOTAL = re.compile(
     r"(?i)\s*(?:(?:grand |sub)?totals?|sum|average|avg|mean|median|count|razem|suma|średnia|"
@@ -22,6 +22,7 @@ def continues_header(upper: Cells, lower: Cells) -> bool:
     others = [(a, b) for i, (a, b) in enumerate(pairs) if a and i not in spanned]
     return (
         bool(spanned and others)
+        and sum(b not in ("", a) for a, b in pairs) > 1
         and all(b in ("", a) for a, b in others)
         and all(len(b) <= 40 and not b.endswith((".", "!", "?")) for _, b in pairs)
     )
@@ -31,12 +32,11 @@ def joined_header(upper: Cells, lower: Cells) -> list[str]:
     """The lower row's names. One that repeats gets the heading above it: "COMET: google"."""
     pairs = [(a.strip(), b.strip()) for a, b in zip_longest(upper, lower, fillvalue="")]
     uses = Counter(name for _, name in pairs)
-    spanning: list[str] = [above for above, _ in pairs]
-    headings = accumulate(spanning, lambda last, own: own or last)
-    return [
-        f"{name}: {heading}" if name and heading and uses[name] > 1 else name or above
-        for (above, name), heading in zip(pairs, headings, strict=True)
-    ]
+    names, heading = [], ""
+    for above, name in pairs:
+        heading = above or heading
+        names.append(f"{name}: {heading}" if name and heading and uses[name] > 1 else name or above)
+    return names
 
 
 def is_note(cells: Cells, recognise: Callable[[str], bool]) -> bool:

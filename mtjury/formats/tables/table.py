@@ -19,6 +19,7 @@ Recogniser = Callable[[str], bool]  # Whether a cell is a column name that we kn
 
 NO_VALUE = ("", "na", "n/a", "#n/a", "nan", "none", "null", "-")
 TOP_ROWS = 40  # How far down a header may be.
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,\s][0-9]{3})+")  # Not 1.200, which may be an outline's.
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?", re.IGNORECASE | re.ASCII)
 
 
@@ -70,10 +71,12 @@ def number_in(cell: str) -> float | None:
 
 
 def plain_id(cell: str) -> str:
-    """An id as it was before a spreadsheet turned 7 into 7.0."""
+    """An id as it was before a spreadsheet turned 7 into 7.0, or 1200 into 1,200."""
     text = cell.strip()
     if text.isdecimal():
         return unicodedata.normalize("NFKC", text)
+    if _GROUPED.fullmatch(text):
+        return re.sub(r"\D", "", text)
     return text[:-2] if text.endswith((".0", ",0")) and text[:-2].isdecimal() else text
 
 
@@ -158,6 +161,8 @@ def make_table(
     headers = [cells for _, cells in top[start:end]]
     width = len(names) if is_named else max(len(cells) for _, cells in top)
     check_count(name, width, LIMITS.columns, "columns")
+    # Where rows often leave off their last cells, two short ones mean nothing.
+    is_even = width > 3 and sum(len(cells) < width for cells in data) * 2 <= len(data)
 
     def rows() -> Iterator[Row]:
         rest_of_row = 0, 0  # The line and the number of cells that would complete a short row.
@@ -169,7 +174,7 @@ def make_table(
             if TOTAL.match(text) and is_total(cells, data):
                 continue
             if len(cells) != width:
-                if (line, len(cells)) == rest_of_row and width > 3:
+                if (line, len(cells)) == rest_of_row and is_even:
                     raise InputError(
                         f"{name}, lines {line - 1} and {line}: a line break seems to cut one row "
                         "in two. Join them, or give each row all its cells."
