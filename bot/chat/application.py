@@ -9,7 +9,9 @@ from typing import Any
 from telegram.error import InvalidToken
 
 from bot.chat import polling, startup, webhook
+from bot.chat.background import serve
 from bot.chat.delivery import Delivery
+from bot.chat.handlers import handle
 from bot.chat.intake import Handler, Intake
 from bot.chat.pacing import Clock, backoff
 from bot.chat.transport import TelegramBot
@@ -37,14 +39,10 @@ async def run_bot(
     stop: asyncio.Event,
     *,
     clock: Clock | None = None,
-    handlers: tuple[Handler, Background] | None = None,
+    handlers: tuple[Handler, Background] = (handle, serve),
 ) -> None:
     """Run until `stop` is set. Raises InputError, naming the cause, when it can't go on."""
     settings.require_token()
-    if handlers is None:
-        from bot.chat.handlers import handle, serve
-
-        handlers = (handle, serve)
     try:
         await _until_one_ends(stop.wait(), _run(settings, clock or Clock(), *handlers))
     except InvalidToken:

@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any, TypeVar
 
 from telegram import (
-    Bot,
     BotCommandScopeAllPrivateChats,
     BotCommandScopeChat,
     InlineKeyboardButton,
@@ -21,6 +20,7 @@ from telegram.constants import ChatAction, FileSizeLimit, MediaGroupLimit, Parse
 from telegram.error import BadRequest, Forbidden, NetworkError, RetryAfter, TelegramError
 
 from bot.chat.pacing import Clock, Pacer, backoff, seconds_to_wait
+from bot.chat.transport import TelegramBot
 from mtjury.model import InputError
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ class Blocked(Exception):
 class Delivery:
     """Texts and captions are Telegram HTML. Pass `unasked` for whatever answers no update."""
 
-    def __init__(self, bot: Bot, clock: Clock | None = None) -> None:
+    def __init__(self, bot: TelegramBot, clock: Clock | None = None) -> None:
         self._bot = bot
         self._clock = clock or Clock()
         self._pacer = Pacer(self._clock)
@@ -83,10 +83,10 @@ class Delivery:
     ) -> int:
         """Returns the message that now shows this: a new one if the old one can't be edited."""
         call = partial(
-            self._bot.edit_message_text,
-            html,
-            chat_id,
-            message_id,
+            self._bot.edit_text,
+            text=html,
+            chat_id=chat_id,
+            message_id=message_id,
             reply_markup=_markup(keyboard),
             **_TEXT,
         )

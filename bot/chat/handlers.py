@@ -10,7 +10,6 @@ from telegram import CallbackQuery, ChatMember, ChatMemberUpdated, Message, Upda
 from telegram.constants import ChatType
 
 from bot.chat import menus, routes, welcome
-from bot.chat.background import serve
 from bot.chat.delivery import Blocked
 from bot.chat.markup import escape
 from bot.chat.request import Request, Stale
@@ -23,8 +22,6 @@ from mtjury.locale import N_, Translator
 from mtjury.model import InputError
 from storage import people
 from storage.database import DatabaseError
-
-__all__ = ["handle", "serve"]
 
 _COMMAND = re.compile(r"/([A-Za-z0-9_]+)(?:@(\w+))?(?:\s+(.*))?", re.DOTALL)
 _PRIVATE_ONLY = N_("I work in private chats only. Please write to me directly.")

@@ -107,7 +107,7 @@ class Intake:
             if origin.may_be_refused and queue and queue.messages >= MOST_WAITING:
                 self._notices.tell(origin, TOO_FAST)
             else:
-                taken[body["update_id"]] = (origin, body)
+                taken[body["update_id"]] = (origin, _without_our_own_text(body))
         if not taken:
             return True
         rows = [(update_id, json.dumps(body)) for update_id, (_, body) in taken.items()]
@@ -223,3 +223,12 @@ class Intake:
     def _fail(self, error: Exception) -> None:
         if not self._failure.done():
             self._failure.set_exception(error)
+
+
+def _without_our_own_text(body: dict[str, Any]) -> dict[str, Any]:
+    """A tap brings the whole card back, which is slow to store and parse, and never read."""
+    match body:
+        case {"callback_query": {"message": dict(message)} as query}:
+            place = {key: message.get(key) for key in ("message_id", "date", "chat")}
+            return body | {"callback_query": {**query, "message": place}}
+    return body

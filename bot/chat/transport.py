@@ -46,6 +46,10 @@ class TelegramBot(Bot):
         )
         return updates
 
+    async def edit_text(self, **parameters: Any) -> None:
+        """As `edit_message_text`, less parsing the message that comes back: a tenth of a tap."""
+        await self._post("editMessageText", parameters)
+
 
 def proxy_for(url: str) -> str | None:
     """The proxy that the environment names for this server. Loopback never takes one."""
@@ -136,9 +140,10 @@ class Transport(BaseRequest):
         return status, payload
 
 
-def _form(request_data: RequestData) -> aiohttp.FormData | dict[str, str]:
-    if not request_data.contains_files:
-        return request_data.json_parameters
+def _form(request_data: RequestData) -> aiohttp.FormData | aiohttp.BytesPayload:
+    if not request_data.contains_files:  # FormData would prepare a multipart body all the same.
+        fields = request_data.url_encoded_parameters().encode()
+        return aiohttp.BytesPayload(fields, content_type="application/x-www-form-urlencoded")
     form = aiohttp.FormData(request_data.json_parameters, quote_fields=False)  # Names stay UTF-8.
     for field, (filename, content, content_type) in request_data.multipart_data.items():
         name = re.sub(r'[\x00-\x1f\x7f";\\]', "_", filename)  # These would break the header.

@@ -1,6 +1,7 @@
 """mtjury run"""
 
 import asyncio
+import gc
 import logging
 import signal
 
@@ -41,4 +42,5 @@ async def _run_until_signal(settings: Settings) -> None:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     from bot.chat.application import run_bot
 
+    gc.freeze()  # Else each full collection walks all that was imported, while taps wait.
     await run_bot(settings, stop)
