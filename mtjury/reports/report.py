@@ -124,7 +124,8 @@ class AspectResult:
     @property
     def leading_pair(self) -> PairResult | None:
         """The first two contenders, from the leader's side."""
-        names = sorted((s.system for s in self.contenders), key=lambda name: name != self.best)
+        best = self.best
+        names = sorted((s.system for s in self.contenders), key=lambda name: name != best)
         return self.pair(*names[:2]) if len(names) > 1 else None
 
     @property

@@ -1,5 +1,6 @@
 """Resampling segments, with a fixed seed, and the intervals and rank ranges that come of it."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -36,6 +37,19 @@ def table(blocks: Ints, columns: Ints, weights: Floats, width: int) -> Floats:
 def resampled_sums(by_block: Floats) -> Floats:
     """The column sums of each resample of the rows."""
     return _draws(len(by_block)) @ by_block
+
+
+def sparse_sums(
+    blocks: Ints, columns: Ints, weights: Floats, width: int, batch: int
+) -> Iterator[Floats]:
+    """The resampled sums of a table too wide to hold, so many resamples at a time."""
+    draws = _draws(int(blocks.max()) + 1)
+    cells, which = np.unique(blocks * width + columns, return_inverse=True)
+    sums = np.bincount(which, weights)
+    rows, columns = np.divmod(cells[sums != 0], width)
+    sums = sums[sums != 0]
+    for at in range(0, RESAMPLES, batch):
+        yield np.array([np.bincount(columns, d[rows] * sums, width) for d in draws[at:][:batch]])
 
 
 def percentile_estimate(value: float, resampled: Floats) -> Estimate:

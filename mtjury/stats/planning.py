@@ -135,7 +135,6 @@ def _items(
     assumed: Assumptions, served: Floats, deciding: NDArray[np.bool_], available: int
 ) -> Floats:
     """For each run, the items that are shown."""
-    items: Floats
     if assumed.is_pairwise:
         detours = 1 if deciding.all() else _DETOURS
         items = np.minimum(served[deciding].sum(axis=0) * detours, len(served) * available)
@@ -145,7 +144,7 @@ def _items(
         pairs = _pairs(assumed.systems)
         own = [deciding & (pairs == system).any(axis=1) for system in range(assumed.systems)]
         items = np.sum([served[rows].max(axis=0) for rows in own], axis=0)
-    return items
+    return np.asarray(items, dtype=float)
 
 
 def _check(assumed: Assumptions) -> None:

@@ -10,7 +10,7 @@ from mtjury.stats import bootstrap
 from mtjury.stats.betting import Floats
 from mtjury.stats.bootstrap import Ints
 
-_BATCH = 100  # Resamples fitted at a time, which bounds memory with many systems.
+_CELLS = 50_000  # Of the resamples that are fitted at a time: few enough for the CPU's cache.
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,35 +57,37 @@ def _rank_group(
 ) -> tuple[Floats, list[tuple[int, tuple[int, int]]]]:
     # Each judgment is a share of a win each way.
     winners, losers = np.append(firsts, seconds), np.append(seconds, firsts)
-    cells, columns = np.unique(winners * size + losers, return_inverse=True)
+    cells, shares = winners * size + losers, np.append(won, 1 - won)
     blocks = np.tile(bootstrap.blocks_of(segments), 2)
-    wins = bootstrap.table(blocks, columns, np.append(won, 1 - won), len(cells))
-    [strengths] = _fit(wins.sum(axis=0, keepdims=True), cells, np.zeros(size))
-    sums = bootstrap.resampled_sums(wins)
-    resampled = np.concatenate(
-        [_fit(sums[at : at + _BATCH], cells, strengths) for at in range(0, len(sums), _BATCH)]
-    )
+    # Half a win each way keeps an unbeaten system finite.
+    prior = 0.5 * (np.bincount(cells, minlength=size * size) > 0)
+    [strengths] = _fit(prior + np.bincount(cells, shares, size * size), np.zeros(size))
+    batches = bootstrap.sparse_sums(blocks, cells, shares, size * size, 1 + _CELLS // size**2)
+    resampled = np.concatenate([_fit(prior + wins, strengths) for wins in batches])
     seen = np.bincount(np.unique(blocks * size + winners) % size)
     return strengths, bootstrap.ranks_and_ranges(strengths, resampled, seen)
 
 
-def _fit(win_counts: Floats, cells: Ints, start: Floats) -> Floats:
-    """Log strengths for each row of counts, by Newton's method."""
+def _fit(win_counts: Floats, start: Floats) -> Floats:
+    """Log strengths for each square of wins (a row by winner, then loser), by Newton's method."""
     size = len(start)
-    wins = np.zeros((len(win_counts), size, size))
-    # Half a win each way keeps an unbeaten system finite.
-    wins[:, cells // size, cells % size] = win_counts + 0.5
+    wins = win_counts.reshape(-1, size, size)
     games = wins + wins.transpose(0, 2, 1)
-    strengths = np.tile(start, (len(wins), 1))
+    surplus = (wins - games / 2).sum(axis=2)
+    strengths, diagonal = np.tile(start, (len(wins), 1)), np.arange(size)
     for _ in range(500):
-        chances = (1 + np.tanh((strengths[:, :, None] - strengths[:, None, :]) / 2)) / 2
-        gradient = (wins - games * chances).sum(axis=2)
-        weights = games * chances * (1 - chances)
+        # The chance of a win is (1 + edge) / 2.
+        edges = np.tanh(strengths[:, :, None] / 2 - strengths[:, None, :] / 2)
+        expected = games * edges
+        gradient = surplus - expected.sum(axis=2) / 2
+        weights = (games - expected * edges) / 4
         # Adding a constant pins the strengths' sum, which the model leaves free.
-        curvature = np.eye(size) * weights.sum(axis=2, keepdims=True) - weights + 1
+        curvature = 1 - weights
+        curvature[:, diagonal, diagonal] += weights.sum(axis=2)
         step = np.linalg.solve(curvature, gradient[:, :, None])[:, :, 0]
         longest = np.abs(step).max(axis=1, keepdims=True)
         strengths += step / np.maximum(1, 2 * longest)
-        if longest.max() < 1e-7:
+        # What is left after a step is about its square.
+        if longest.max() < 1e-6:
             break
     return strengths

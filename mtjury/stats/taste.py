@@ -1,13 +1,13 @@
 """Whether verifiers favour different systems, beyond what chance would give."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from math import fsum
 
 import numpy as np
 
-from mtjury.model import Design, Judgment
+from mtjury.model import Design, Judgment, Pair
 from mtjury.stats.betting import STAKES, log_gains, log_target
 from mtjury.stats.entries import Key, entries
 
@@ -33,9 +33,12 @@ def splits(judgments: Iterable[Judgment], design: Design) -> tuple[Split, ...]:
         own_judgments[judgment.verifier].append(judgment)
     if len(own_judgments) < 2:
         return ()
+    pairs = {frozenset((pair.a, pair.b)): pair for pair in design.pairs}
     values: dict[Key, dict[str, list[float]]] = defaultdict(dict)
     for verifier in sorted(own_judgments):
-        for key, own in entries(own_judgments[verifier], design, on_totals=True).items():
+        given = own_judgments[verifier]
+        met = _met(given, design, pairs)
+        for key, own in entries(given, replace(design, pairs=met), on_totals=True).items():
             if own:
                 values[key][verifier] = [entry.value for entry in own]
     found = []
@@ -49,6 +52,15 @@ def splits(judgments: Iterable[Judgment], design: Design) -> tuple[Split, ...]:
             if for_a and for_b:
                 found.append(Split(pair.a, pair.b, aspect.name, for_a, for_b))
     return tuple(found)
+
+
+def _met(
+    judgments: list[Judgment], design: Design, pairs: Mapping[frozenset[str], Pair]
+) -> tuple[Pair, ...]:
+    """The pairs that the judgments may bear on: among many systems, few of them all."""
+    if not design.is_pairwise:
+        return design.pairs
+    return tuple(pairs[two] for two in pairs.keys() & {frozenset(j.systems) for j in judgments})
 
 
 def _leaning(values: list[float], target: float) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from mtjury.stats.entries import Entry
 from mtjury.stats.estimate import Estimate
 from mtjury.stats.evidence import Evidence, values_and_looks
 from mtjury.stats.forecast import more_segments
+
+_Numbers = tuple[float, ...]
 
 _GRID = 41  # Points that stand in for more distinct values, where an approximation will do.
 
@@ -41,19 +44,18 @@ def pair_verdict(entries: Sequence[Entry], pair: Pair, margin: float) -> PairVer
     values, looks = values_and_looks(entries)
     evidence = Evidence.of_values(values, looks, pair, margin)
     points = 100 * pair.differing_share
-    distinct, tallies = np.unique(values, return_counts=True)
-    counts = tallies[None].astype(float)
+    distinct, counts = (tuple(part.tolist()) for part in np.unique(values, return_counts=True))
     lead = drifted = more = None
     if entries:
-        [low], [high] = bounds(distinct, counts, pair.alpha)
-        measured = Estimate(evidence.total / len(entries), float(low), float(high)).times(points)
+        ends = _bounds(distinct, counts, pair.alpha)
+        measured = Estimate(evidence.total / len(entries), *ends).times(points)
         lead = _in_agreement(measured, evidence.verdict, margin)
         drifted = None if lead.value == measured.value else measured.value
     elif evidence.verdict == "equivalent":
         lead = _in_agreement(Estimate(0, -1, 1).times(points), "equivalent", margin)
     if evidence.verdict == "open":
         grid, [on_grid] = _counts(values, [len(values)])
-        more = more_segments(grid, on_grid, pair.alpha, margin / points)
+        more = _more(tuple(grid.tolist()), tuple(on_grid.tolist()), pair.alpha, margin / points)
     decided_at = None if evidence.verdict == "open" else evidence.reached_at
     return PairVerdict(evidence.verdict, lead, len(entries), decided_at, more, drifted)
 
@@ -78,6 +80,18 @@ def history(
             lead = _in_agreement(lead, result.verdict, margin)
         found.append(Look(size, lead))
     return (*found, Look(result.segments, result.lead))
+
+
+# Of the thousands of pairs among many systems, most have the same few answers as some other.
+@lru_cache(maxsize=4096)
+def _bounds(values: _Numbers, counts: _Numbers, alpha: float) -> tuple[float, float]:
+    [low], [high] = bounds(np.array(values), np.array([counts], dtype=float), alpha)
+    return float(low), float(high)
+
+
+@lru_cache(maxsize=4096)
+def _more(values: _Numbers, counts: _Numbers, alpha: float, margin: float) -> tuple[int, int]:
+    return more_segments(np.array(values), np.array(counts), alpha, margin)
 
 
 def _in_agreement(lead: Estimate, verdict: Verdict, margin: float) -> Estimate:

@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 from itertools import combinations
 
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from mtjury.model import Aspect, Judgment, Scale
+from mtjury.stats import bootstrap
 from mtjury.stats.correlation import kendall_tau
 from mtjury.stats.ranking import ranking
 from mtjury.stats.ratings import harshness, mean_ratings, scores_of, segment_means, z_scores
@@ -161,3 +163,26 @@ def test_kendalls_tau_of_many_points():
     xs, noise = np.random.default_rng(0).normal(size=(2, 200_000))
     ys = (xs + noise).round(3)
     assert kendall_tau(xs, ys) == pytest.approx(stats.kendalltau(xs, ys).statistic)
+
+
+def test_sparse_sums_are_those_of_the_whole_table():
+    rng = np.random.default_rng(0)
+    blocks, columns = rng.integers(30, size=200), rng.integers(50, size=200)
+    weights = rng.integers(3, size=200) / 2
+    whole = bootstrap.resampled_sums(bootstrap.table(blocks, columns, weights, 60))
+    batches = bootstrap.sparse_sums(blocks, columns, weights, 60, batch=7)
+    assert np.array_equal(np.concatenate(list(batches)), whole)
+
+
+def test_ranking_many_systems_never_holds_every_resample_of_every_pair():
+    systems = [f"s{number}" for number in range(80)]
+    judgments = [
+        Judgment(1 + row % 500, "V", pair, {"preference": 1})
+        for row, pair in enumerate(combinations(systems, 2))
+    ]
+    tracemalloc.start()
+    found = ranking(judgments)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert [ranked.system for ranked in found] == systems
+    assert peak < 25e6  # That table alone is 50 MB.

@@ -20,6 +20,7 @@ from mtjury.reports.report import (
     SegmentRow,
 )
 from mtjury.stats.betting import Floats
+from mtjury.stats.bootstrap import Ints
 from mtjury.stats.correlation import kendall_tau
 
 _CLASHES = 5
@@ -91,12 +92,13 @@ class _People:
     def __init__(self, result: AspectResult, judged: list[SegmentRow], in_all: Entries) -> None:
         self._result, aspect = result, result.aspect
         self._numbers = np.array([row.segment.number for row in judged], dtype=np.intp)
-        self._leads: dict[tuple[str, str], Floats] = {}
+        # By pair: the places of the segments on which people picked a side, and their leads.
+        self._leads: dict[tuple[str, str], tuple[Ints, Floats]] = {}
         for pair in result.pairs:
             found = in_all[pair.a, pair.b, aspect.name]
-            leads = self._leads[pair.a, pair.b] = np.zeros(len(judged))
-            places = np.searchsorted(self._numbers, [entry.segment for entry in found])
-            leads[places] = [entry.value for entry in found]
+            if picked := sorted((e.segment, e.value) for e in found if abs(e.value) > _LEVEL):
+                segments, leads = map(np.array, zip(*picked, strict=True))
+                self._leads[pair.a, pair.b] = np.searchsorted(self._numbers, segments), leads
         sign = -1 if aspect.scale.lower_is_better else 1
         scores = [row.scores.get(aspect.name, {}) for row in judged]
         self._merits = {
@@ -128,20 +130,20 @@ class _People:
 
     def _choices(self, merits: Mapping[str, Floats]) -> tuple[float, int, tuple[Clash, ...]]:
         sided, choices, worst = 0.0, 0, []
-        for (a, b), leads in self._leads.items():
+        for (a, b), (places, leads) in self._leads.items():
             if a not in merits or b not in merits:
                 continue
-            gaps = merits[a] - merits[b]
-            chosen = np.flatnonzero((np.abs(leads) > _LEVEL) & ~np.isnan(gaps))
+            gaps = merits[a][places] - merits[b][places]
+            chosen = np.flatnonzero(~np.isnan(gaps))
             accord = gaps[chosen] * leads[chosen]
             sided += float((np.sign(accord) + 1).sum()) / 2
             choices += len(chosen)
             for at in np.argsort(accord, kind="stable")[:_CLASHES]:
                 if accord[at] < 0:
-                    place = chosen[at]
-                    picked, other = (a, b) if leads[place] > 0 else (b, a)
-                    gap = abs(float(gaps[place]))
-                    worst.append((float(accord[at]), int(self._numbers[place]), picked, other, gap))
+                    row = chosen[at]
+                    picked, other = (a, b) if leads[row] > 0 else (b, a)
+                    number, gap = int(self._numbers[places[row]]), abs(float(gaps[row]))
+                    worst.append((float(accord[at]), number, picked, other, gap))
         by_segment: dict[int, Clash] = {}
         for _, number, picked, other, gap in sorted(worst):
             by_segment.setdefault(number, Clash(number, picked, other, gap))
