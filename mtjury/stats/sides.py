@@ -14,6 +14,7 @@ _BIASED_BELOW = 0.001  # Strict, since it is checked after every judgment.
 class SideBias:
     first: int  # Times the first position was picked; ties are left out.
     second: int
+    tosses: tuple[int, int]  # The same, with picks that hang together counted as one.
 
     @property
     def first_share(self) -> float:
@@ -21,7 +22,7 @@ class SideBias:
 
     @property
     def p_value(self) -> float:
-        return binomial_p(self.first, self.first + self.second)
+        return binomial_p(self.tosses[0], sum(self.tosses))
 
     @property
     def is_biased(self) -> bool:
@@ -50,16 +51,24 @@ def side_biases(judgments: Iterable[Judgment]) -> dict[str, SideBias]:
     """
     shown: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     picks: Counter[tuple[str, bool]] = Counter()
+    # Our cards, which are timed, draw their sides one by one. A table's rows on one segment may
+    # all come from one screen, as in WMT's rankings of five: they are one toss, by their majority.
+    nets: Counter[tuple[str, int, int]] = Counter()
     timed = False
-    for judgment in judgments:
+    for row, judgment in enumerate(judgments):
         if len(judgment.systems) == 2 and not judgment.shared:
             shown[judgment.verifier][judgment.systems] += 1
             timed = timed or judgment.seconds is not None
             if preference := judgment.measures[PREFERENCE.name]:
                 picks[judgment.verifier, preference > 0] += 1
+                screen = -1 if judgment.seconds is None else row
+                nets[judgment.verifier, judgment.segment, screen] += 1 if preference > 0 else -1
+    tosses = Counter((name, net > 0) for (name, _, _), net in nets.items() if net)
     sorted_by_winner = not timed and len(shown) > 1 and len({side for _, side in picks}) == 1
     return {
-        name: SideBias(picks[name, True], picks[name, False])
+        name: SideBias(
+            picks[name, True], picks[name, False], (tosses[name, True], tosses[name, False])
+        )
         for name in sorted(shown)
         if picks[name, True] + picks[name, False] and _varied(shown[name]) and not sorted_by_winner
     }

@@ -80,7 +80,7 @@ def ever_flagged(rng, design):
             pace = Pace(len(seconds), len(seconds), seconds[len(seconds) // 2], None)
             if design.is_pairwise:
                 picks[new[0].measures["preference"]] += 1
-                side = SideBias(picks[1], picks[-1])
+                side = SideBias(picks[1], picks[-1], (picks[1], picks[-1]))
             if len(new) > 1:
                 overlapping += new
                 accord = accords(design, overlapping).get("tested")

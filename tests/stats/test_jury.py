@@ -1,5 +1,6 @@
 import random
 from dataclasses import replace
+from itertools import combinations
 
 import evalica
 import numpy as np
@@ -209,3 +210,16 @@ def test_no_figure_depends_on_the_order_of_rows(aspect):
         return repr((entries(rows, design), ranks, jury, flag_verifiers(design, rows, ())))
 
     assert figures(rng.sample(judgments, len(judgments))) == figures(judgments)
+
+
+def test_a_tables_rows_on_one_segment_are_one_toss_for_side_bias():
+    """One ranking of five, best first on the screen, is ten rows but a single stroke of luck."""
+    screens = [(1, "abcde"), (2, "edcba")]
+    rows = [
+        Judgment(segment, "V", two, {"preference": 1})
+        for segment, shown in screens
+        for two in combinations(shown, 2)
+    ]
+    bias = side_biases(rows)["V"]
+    assert (bias.first, bias.second, bias.p_value) == (20, 0, 0.5)
+    assert side_biases([replace(row, seconds=9) for row in rows])["V"].is_biased
