@@ -13,6 +13,7 @@ from mtjury.reports.tables.table import Table, figure
 from mtjury.reports.text.blocks import Block, Heading, Paragraph, paragraph, shown
 from mtjury.reports.text.sections import brief_scores, standings
 from mtjury.reports.wording import numbers
+from mtjury.reports.wording.caveats import uneven_design
 from mtjury.reports.wording.numbers import listing
 from mtjury.reports.wording.verdicts import findings, title
 
@@ -120,7 +121,8 @@ def _caveats(
 def comparison_blocks(comparison: Comparison) -> list[Block]:
     blocks: list[Block] = [Heading(" vs ".join(r.campaign.name for r in comparison.reports))]
     for report in comparison.reports:
-        blocks.append(Paragraph(tuple(f.headline for f in findings(report)), title(report)))
+        headlines = (finding.headline for finding in findings(report))
+        blocks.append(Paragraph((*headlines, *uneven_design(report)), title(report)))
         for result in report.aspects:
             blocks += shown(standings(report, result, always=True), _MOST_ROWS)
             blocks += shown(_gap_table(comparison, report, result), _MOST_ROWS)
@@ -150,16 +152,23 @@ def _places(comparison: Comparison) -> Iterator[str]:
         places = [
             f"{_place(report, system)} in {report.campaign.name}"
             for report in comparison.reports
-            if system in report.systems
+            if system in report.systems and system != report.reference_system
         ]
         yield f"{system}: {', '.join(places)}"
 
 
 def _place(report: Report, system: str) -> str:
+    """Among the machines that were judged, and that comparisons link to it."""
     if not any(result.standing(system).rank for result in report.aspects):
         return "not judged"
-    machines = [name for name in report.systems if name != report.reference_system]
-    return f"no. {machines.index(system) + 1} of {len(machines)}"
+    first, group = report.aspects[0], report.aspects[0].standing(system).group
+    ranks = {
+        name: [result.standing(name).rank for result in report.aspects]
+        for name in report.systems
+        if name != report.reference_system and first.standing(name).group == group
+    }
+    field, own = list(filter(any, ranks.values())), ranks[system]
+    return f"{'joint ' * (field.count(own) > 1)}no. {field.index(own) + 1} of {len(field)}"
 
 
 def comparison_json(comparison: Comparison) -> Json:

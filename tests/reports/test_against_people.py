@@ -81,3 +81,9 @@ def test_missing_metrics_are_explained():
         (imported, "texts"),
     ):
         assert words in metric_findings(build_report(each))[0]
+
+
+def test_agreeing_on_winners_is_not_said_of_every_verdict():
+    """Equivalence is a verdict too, and the next sentence may say that metrics dispute it."""
+    report = build_report(synthetic("pairwise", {"x": 0.4, "y": 0.65, "z": 0.9}, segments=60))
+    assert metric_findings(report) == ["BLEU, chrF, TER and WER agree with people on every winner."]

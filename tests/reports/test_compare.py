@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from mtjury.model import InputError, Languages
+from mtjury.model import InputError, Judgment, Languages
 from mtjury.reports.build import build_report
 from mtjury.reports.compare import compare, comparison_blocks, comparison_json
-from mtjury.reports.text import as_chat
-from tests.reports.studies import synthetic
+from mtjury.reports.text import as_chat, as_plain
+from tests.reports.studies import design_of, picks, study_of, synthetic
 from tests.reports.test_text import read
 
 
@@ -60,3 +60,12 @@ def test_the_gap_to_the_human_is_negative_for_a_worse_system(protocol, sign):
 def test_one_campaign_is_no_comparison():
     with pytest.raises(InputError, match="two different campaigns"):
         compare([campaign("same")] * 2)
+
+
+def test_places_are_shared_by_equals_and_never_cross_unlinked_groups():
+    wins = [Judgment(1, "V1", pair, {"preference": 1}, 1) for pair in (("w", "z"), ("y", "x"))]
+    apart = build_report(study_of(design_of("pairwise", "wxyz"), wins, name="apart"))
+    level = build_report(picks([0, 0], name="level"))
+    text = as_plain(comparison_blocks(compare([apart, level])))
+    assert "x: no. 2 of 2 in apart, joint no. 1 of 2 in level" in text
+    assert "y: no. 1 of 2 in apart, joint no. 1 of 2 in level" in text

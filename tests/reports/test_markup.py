@@ -2,7 +2,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -30,10 +30,11 @@ def test_a_markdown_reader_shows_any_name_as_written(name):
 
 
 @given(names)
+@example("--")
 def test_latex_keeps_its_shape_for_any_name(name):
     latex = as_latex(report_about(name))
     header, row, _ = [line for line in latex.split("\n") if line.endswith(r" \\")]
-    bare = re.sub(r"\\[&%$#_{}]|\\text[a-z]+\{\}|\{[][*]?\}|\$-\$", "", row.removesuffix(r" \\"))
+    bare = re.sub(r"\\[&%$#_{}]|\\text[a-z]+\{\}|\{[][*]?\}|\$-\$", " ", row.removesuffix(r" \\"))
     assert bare.count("&") == header.count("&")
     assert not re.search(r"[\\%$#_{}~^<>|[\]*]|--", bare)
 
@@ -56,3 +57,9 @@ def test_tables_are_square_and_have_no_empty_column(protocol):
         assert all(
             any(cell.text != "–" for cell in cells) for cells in zip(*table.rows, strict=True)
         )
+
+
+def test_z_points_the_same_way_as_its_scores():
+    penalty = Aspect("penalty", Scale(0, 25, lower_is_better=True))
+    table = main_table(build_report(rated({"x": [1, 2], "y": [3, 4]}, penalty)))
+    assert table.header == ("System", "Penalty ↓", "z ↓")

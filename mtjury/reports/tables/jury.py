@@ -108,6 +108,8 @@ def agreement(report: Report) -> Table:
         "On items that two verifiers judged, with 95% intervals. For κ and α, 1 is perfect and 0 "
         "is chance; they are undefined where the answers never vary."
     )
+    if report.is_pairwise:
+        note += " A clear winner lifts κ above α, since κ's chance takes the systems as equal."
     return Table.of("Agreement", rows, note)
 
 

@@ -8,6 +8,7 @@ from mtjury.reports.report import AspectResult, Report, Slice, Standing, Tally
 from mtjury.reports.tables.metrics import metric_cells
 from mtjury.reports.tables.table import Cell, Row, Table, decimal, figure, share, share_of, whole
 from mtjury.reports.wording import numbers
+from mtjury.reports.wording.caveats import uneven_design
 from mtjury.reports.wording.verdicts import findings, named, pair_status, title
 from mtjury.words import edits as word_edits
 
@@ -28,9 +29,9 @@ def main_table(report: Report) -> Table:
             if report.is_pairwise:
                 row |= outcome_shares(standing.tally)
             else:
-                heading = f"{name} ↓" if result.aspect.scale.lower_is_better else name
-                row[_free(heading, row)] = mean(result, standing)
-                row[f"z{suffix}"] = decimal(standing.z, 2)
+                down = " ↓" * result.aspect.scale.lower_is_better
+                row[_free(f"{name}{down}", row)] = mean(result, standing)
+                row[f"z{suffix}{down}"] = decimal(standing.z, 2)
         for heading, cell in metric_cells(report, system).items():
             row[_free(heading, row)] = cell and cell.without_interval()
         rows.append(row)
@@ -48,6 +49,7 @@ def _main_note(report: Report, table: Table) -> str:
     for finding in findings(report):
         leads = [f"{line.rstrip('.')}." for line in finding.details if line.startswith("Lead ")]
         lines += [finding.headline, *leads * (len(report.systems) == 2)]
+    lines += uneven_design(report)
     if "Better" in table.header:
         lines.append("Better, tie and worse are shares of a system's judgments.")
     elif report.coverage.judgments:
@@ -153,6 +155,10 @@ def pairs(report: Report) -> Table:
         ]
     unit = "wins less losses per 100 segments" if report.is_pairwise else "in points of the scale"
     note = f"From the first system's side. The lead is {unit}; above 0 is better."
+    if any(p.tally.total > p.judged_segments for result in report.aspects for p in result.pairs):
+        note += " It counts a segment once; wins, ties and losses count each of its verifiers."
+    if len(report.systems) > 2:
+        note += " The intervals allow for the number of pairs."
     return Table.of("Head to head", rows, note)
 
 
@@ -255,5 +261,5 @@ def _breakdown(report: Report, heading: str, kind: str, slices: tuple[Slice, ...
                 row[_free(system, row)] = figure(part.scores[result.aspect.name].get(system), write)
             rows.append(row)
     what = "wins less losses per 100 judgments" if report.is_pairwise else "mean"
-    note = f"Each system's {what}. These parts describe: they are too small to prove anything."
+    note = f"Each system's {what}. These parts describe, and prove nothing."
     return Table.of(heading, rows, note)

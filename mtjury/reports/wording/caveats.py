@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mtjury.reports.report import Report
-from mtjury.reports.wording.numbers import count, listing, percent
+from mtjury.reports.report import AspectResult, Report
+from mtjury.reports.wording.numbers import count, listing, percent, points
+
+_NOTABLE = 0.1  # A share of the work.
+_IN_PROGRESS = 10  # Segments that verifiers may be halfway through.
 
 
 def progress(report: Report) -> list[str]:
     coverage, status = report.coverage, report.campaign.status
     people = sum(1 for person in report.verifiers if person.share)
     work = count(coverage.judgments, "judgment")
-    if coverage.planned and not report.is_over:
+    if coverage.planned > coverage.judgments and not report.is_over:
         work = f"{coverage.judgments:,} of at most {count(coverage.planned, 'judgment')}"
     segments = count(coverage.judged_segments, "segment")
     if coverage.sampled >= max(1, coverage.judged_segments):
@@ -30,7 +33,54 @@ def progress(report: Report) -> list[str]:
 
 def caveats(report: Report, most: int | None = None) -> list[str]:
     """With `most`, lists of people and segments are cut to about so many."""
-    return [*_about_the_jury(report, most), *_about_the_verdict(report), *left_out(report, most)]
+    return [
+        *uneven_design(report),
+        *_about_the_jury(report, most),
+        *_about_the_margin(report),
+        *_about_the_verdict(report),
+        *left_out(report, most),
+    ]
+
+
+def uneven_design(report: Report) -> Iterator[str]:
+    """Where scores compare like with unlike: other people, or other segments."""
+    if report.is_pairwise:
+        return
+    pairs = [pair for result in report.aspects for pair in result.pairs]
+    apart = sum(p.tally.total - sum(t.total for t in p.by_verifier.values()) for p in pairs)
+    if apart > _NOTABLE * (compared := sum(pair.tally.total for pair in pairs)):
+        yield (
+            f"Different people scored the two systems in {percent(apart / compared)} of the "
+            "comparisons, so a verifier's harshness can pass for a lead. The verdicts don't allow "
+            "for that; the z-scores do."
+        )
+    if any(map(_on_different_segments, report.aspects)):
+        yield (
+            "The systems were not all scored on the same segments, so their means and ranks may "
+            "mislead. A lead uses only the segments that both systems were scored on."
+        )
+
+
+def _on_different_segments(result: AspectResult) -> bool:
+    scored = {standing.system: standing.segments for standing in result.standings}
+    return any(
+        fewer and more - pair.judged_segments > max(_IN_PROGRESS, _NOTABLE * more)
+        for pair in result.pairs
+        for fewer, more in [sorted((scored[pair.a], scored[pair.b]))]
+    )
+
+
+def _about_the_margin(report: Report) -> Iterator[str]:
+    """On a scale whose scores crowd at one end, such as MQM's, 5% of it is a great deal."""
+    for result in report.aspects:
+        won = [pair for pair in result.pairs if pair.winner]
+        narrow = all(p.lead and abs(p.lead.value) < p.margin for p in won)
+        if won and narrow and any(pair.verdict == "equivalent" for pair in result.pairs):
+            aspect = f" on {result.aspect.name}" if len(report.aspects) > 1 else ""
+            yield (
+                f"The margin{aspect}, {points(won[0].margin, result.aspect)}, is wider than every "
+                "winner's lead, so equivalent systems may still differ by much."
+            )
 
 
 def left_out(report: Report, most: int | None = None) -> list[str]:
@@ -83,6 +133,8 @@ def _about_the_verdict(report: Report) -> Iterator[str]:
         )
     if report.campaign.design.pairs and coverage.verdict_segments < coverage.judged_segments:
         why = "are incomplete or came late" if report.is_over else "are not complete yet, or late"
+        if any(pair.identical for pair in report.campaign.design.pairs):
+            why += ", or have identical translations"
         yield (
             f"{count(coverage.judged_segments, 'segment')} judged, {coverage.verdict_segments:,} "
             f"in the verdict: the others {why}. Counts and means include them all."
@@ -107,6 +159,8 @@ def _about_the_verdict(report: Report) -> Iterator[str]:
 
 def stopped_early(report: Report) -> bool:
     """Whether some winner was named with segments of its pair still unjudged."""
+    if len({j.order for j in report.study.judgments if j.order is not None}) < 2:
+        return False  # A table judged on its totals had one look, and no verdict to stop at.
     coverage = report.coverage
     sampled = max([coverage.sampled, *(pair.segments for pair in report.campaign.design.pairs)])
     expected = sampled - len(coverage.unanswered) - len(coverage.withdrawn)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mtjury.protocols import protocol_named
 from mtjury.reports.report import Report
 from mtjury.reports.wording import numbers
-from mtjury.reports.wording.caveats import stopped_early
+from mtjury.reports.wording.caveats import stopped_early, uneven_design
 from mtjury.reports.wording.jury import agreement_lines
 from mtjury.reports.wording.numbers import count, listing
 
@@ -79,6 +79,7 @@ def _means_and_ranks(report: Report) -> Iterator[str]:
 
 def _quality(report: Report) -> Iterator[str]:
     coverage = report.coverage
+    yield from uneven_design(report)
     yield from agreement_lines(report)
     if checks := sum(person.checks for person in report.verifiers):
         yield f"Verifiers also answered {count(checks, 'attention check')}, outside all results."

@@ -11,10 +11,10 @@ SIGNIFICANT = 0.05
 
 def metric_score(value: float, metric: Metric) -> str:
     """Outside scores come on any scale, and on a small one they need more decimals."""
-    largest = max((abs(estimate.value) for estimate in metric.scores.values()), default=0)
-    if metric.name in ("BLEU", "chrF", "TER", "WER") or largest >= 25:
+    if metric.name in ("BLEU", "chrF", "TER", "WER"):
         return numbers.fixed(value, 1)
-    return numbers.fixed(value, 3 if largest < 2 else 2)
+    largest = max((abs(estimate.value) for estimate in metric.scores.values()), default=0)
+    return numbers.fixed(value, 3 if largest < 2 else 2 if largest < 25 else 1)
 
 
 def significance(p: float) -> str:
@@ -39,7 +39,7 @@ def metric_findings(report: Report) -> list[str]:
     if agreeing:
         verb = "agrees" if len(agreeing) == 1 else "agree"
         several = sum(bool(pair.winner) for r in report.aspects for pair in r.pairs) > 1
-        lines.append(f"{listing(agreeing)} {verb} with people{' on every verdict' * several}.")
+        lines.append(f"{listing(agreeing)} {verb} with people{' on every winner' * several}.")
     return lines + _without_a_verdict(report)
 
 

@@ -97,6 +97,8 @@ def _pair_headline(report: Report, pair: PairResult) -> str:
     if pair.verdict == "equivalent":
         margin = points(pair.margin, pair.aspect)
         return f"{a} and {b} are equivalent: any difference is within the margin of {margin}."
+    if report.is_over and not pair.judged_segments:
+        return f"{a} and {b} were not compared on any segment."
     if report.is_over:
         return f"No clear difference between {a} and {b}."
     if pair.lead and pair.lead.value > 0:
@@ -172,21 +174,24 @@ def _outlook(report: Report, pair: PairResult) -> list[str]:
 
 
 def _league(report: Report, result: AspectResult) -> Finding:
-    names = [standing.system for standing in result.contenders]
+    names = {standing.system for standing in result.contenders}
     pairs = [pair for pair in result.pairs if pair.a in names and pair.b in names]
     verdicts = Counter("won" if pair.winner else pair.verdict for pair in pairs)
     states = {
         "won": "with a winner",
         "equivalent": "equivalent",
         "open": "with no clear difference" if report.is_over else "still open",
+        "unmet": "not compared",
     }
-    tally = listing(f"{verdicts[key]} {state}" for key, state in states.items() if verdicts[key])
+    unmet = report.is_over * sum(p.verdict == "open" and not p.judged_segments for p in pairs)
+    counts = verdicts - Counter(open=unmet) + Counter(unmet=unmet)
+    tally = listing(f"{counts[key]} {state}" for key, state in states.items() if counts[key])
     details = [f"{count(len(pairs), 'pair')}: {tally}."]
     if _leads_unbeaten(result) and not result.best and verdicts["won"] and result.unbeaten[1:]:
         details.insert(0, f"Also unbeaten: {listing(result.unbeaten[1:], 3)}.")
     details += _league_outlook(report, result, pairs)
     pair = result.leading_pair
-    if pair and pair.judged_segments:
+    if pair and pair.judged_segments and not any(standing.group for standing in result.standings):
         duel = _duel(report, pair)
         details += [f"The top two: {duel.headline}", *duel.details]
     return Finding(_league_headline(report, result, verdicts), tuple(details))
@@ -226,7 +231,8 @@ def _leads_unbeaten(result: AspectResult) -> bool:
 def _league_outlook(report: Report, result: AspectResult, pairs: list[PairResult]) -> list[str]:
     """The work that all open pairs may take: it adds up, unless one score serves every pair."""
     if report.campaign.rules.goal == "best":
-        pairs = [pair for pair in pairs if {pair.a, pair.b} <= {*result.unbeaten}]
+        unbeaten = set(result.unbeaten)
+        pairs = [pair for pair in pairs if {pair.a, pair.b} <= unbeaten]
     needs = [(pair.more_segments, _left(report, pair)) for pair in pairs if pair.more_segments]
     if report.is_over or not needs or not any(pair.segments for pair in pairs):
         return []
