@@ -120,12 +120,17 @@ class MemoryLedger:
     def leave(self, task):
         del self.entered[task.id]
 
-    def entries(self, systems):
+    def replay(self, systems, since):
         found = defaultdict(list)
         for task in sorted((self.tasks[i] for i in self.entered), key=lambda task: task.entry):
             for key, value in self.entered[task.id].items():
                 found[key].append(Entry(task.entry, task.segment, value))
-        return found
+        keys = {(p.a, p.b, a.name): p for p in self.design.pairs for a in self.design.aspects}
+        return {
+            key: Evidence.replay(found[key], pair, self.design.margin)
+            for key, pair in keys.items()
+            if pair.a in systems and pair.b in systems
+        }
 
     def evidence(self, pair, aspect):
         key = pair.a, pair.b, aspect

@@ -11,8 +11,9 @@ from storage.rows import first, insert, to_json, update
 
 # Children before their parents.
 _TABLES = (
-    "notices cards comments judgments sides turns tasks lineups evidence imported imports members "
-    "invitations co_coordinators practice outside_scores statistics translations segments"
+    "notices cards comments judgments sides turns tasks lineups evidence checkpoints imported "
+    "imports members invitations co_coordinators practice outside_scores statistics translations "
+    "segments"
 )
 _ROWS_A_STEP = 300
 

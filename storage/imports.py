@@ -1,13 +1,13 @@
 """Judgments from elsewhere. They are stored in short steps, and count after the last one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from sqlite3 import Connection
 
 import msgspec
 
 from mtjury.model import Judgment
-from storage.rows import insert, to_json, update
+from storage.rows import among, insert, to_json, update
 
 _judgment_from = msgspec.json.Decoder(Judgment).decode
 _ROWS_A_STEP = 500
@@ -79,15 +79,15 @@ def judgments(db: Connection, campaign_id: int) -> Iterator[Judgment]:
     return _select(db, "ORDER BY j.id", campaign_id)
 
 
-def counted(db: Connection, campaign_id: int, segment: int | None) -> Iterator[Judgment]:
-    """On one segment or on all, less those of excluded verifiers and withdrawn segments."""
+def counted(db: Connection, campaign_id: int, segments: Sequence[int] | None) -> Iterator[Judgment]:
+    """On some segments or on all, less those of excluded verifiers and withdrawn segments."""
     return _select(
         db,
-        f"""AND {"?2 IS NULL" if segment is None else "segment = ?2"}
+        f"""AND {among("segment", segments)}
             AND NOT (SELECT excluded FROM members WHERE campaign_id = ?1 AND name = verifier)
             AND NOT (SELECT withdrawn FROM segments WHERE campaign_id = ?1 AND number = segment)""",
         campaign_id,
-        segment,
+        to_json(segments),
     )
 
 

@@ -5,14 +5,15 @@ from dataclasses import replace
 from itertools import chain
 from sqlite3 import Connection
 
-from mtjury.model import Campaign, Judgment, Pair
+from mtjury.model import Campaign, Design, Judgment, Pair
 from mtjury.scheduling.ledger import Key, Lineup, Readiness, Task
 from mtjury.stats.entries import Entry, entries
 from mtjury.stats.evidence import Evidence
-from storage import campaigns, imports, texts
+from storage import campaigns, evidence, imports, texts
 from storage.judgments import outcome_from
-from storage.rows import first, insert, names_from, to_json, update
+from storage.rows import among, first, insert, names_from, to_json, update
 
+CHECKPOINT_EVERY = 32  # Segments.
 _FAR = 2**62
 _WAITING = """tasks t INDEXED BY tasks_waiting
     WHERE campaign_id = :campaign AND (SELECT open FROM lineups WHERE id = lineup_id)"""
@@ -178,7 +179,7 @@ class StoredLedger:
             ((task.entry, task.id, verifier) for verifier in verifiers),
         )
         # By the same rule as the report, since the segment may have entered for some pairs before.
-        found = self.entries(task.systems, task.segment)
+        found = self.entries(task.systems, [task.segment])
         gained = ((key, first(of_key)) for key, of_key in found.items())
         return {key: entry.value for key, entry in gained if entry and entry.order == task.entry}
 
@@ -188,44 +189,66 @@ class StoredLedger:
             f"UPDATE judgments SET entry = NULL WHERE turn_id IN ({turns})", (task.id,)
         )
 
+    def replay(self, systems: Sequence[str], since: int) -> Mapping[Key, Evidence]:
+        db, campaign, design = self._db, self._campaign, self._design_among(systems)
+        pairs = {(p.a, p.b, aspect.name): p for p in design.pairs for aspect in design.aspects}
+        kept = {key: at for key in pairs if (at := evidence.rewind(db, campaign.id, key, since))}
+        if len(kept) < len(pairs):
+            found = self.entries(systems)
+            replayed = {k: Evidence.replay(found[k], p, design.margin) for k, p in pairs.items()}
+            for key, state in replayed.items():
+                evidence.add_checkpoint(db, campaign.id, key, state.to_bytes())
+            return replayed
+        # An import replays everything, so only tasks can have entered since a checkpoint.
+        later = db.execute(
+            "SELECT segment FROM json_each(?) CROSS JOIN tasks ON lineup_id = value AND entry > ?",
+            (self._lineups_among(systems), min((upto for upto, _ in kept.values()), default=_FAR)),
+        )
+        found, replayed = self.entries(systems, [segment for (segment,) in later]), {}
+        for key, (upto, saved) in kept.items():
+            replayed[key] = Evidence.from_bytes(saved, pairs[key], design.margin)
+            for entry in found[key]:
+                if entry.order > upto:
+                    replayed[key].add(entry.value)
+        return replayed
+
     def entries(
-        self, systems: Sequence[str], segment: int | None = None
+        self, systems: Sequence[str], segments: Sequence[int] | None = None
     ) -> Mapping[Key, Sequence[Entry]]:
-        design = self._campaign.design
-        pairs = tuple(pair for pair in design.pairs if pair.a in systems and pair.b in systems)
-        among = [
-            lineup.id
-            for lineup in self.lineups()
-            if not design.is_pairwise or set(lineup.systems).issubset(systems)
-        ]
+        """What has entered for the pairs among these systems, on some segments or on all."""
         rows = self._db.execute(
-            f"""SELECT t.segment, j.systems, outcome, j.entry FROM json_each(?1)
-                CROSS JOIN tasks t ON lineup_id = value CROSS JOIN turns u ON task_id = t.id
+            f"""SELECT t.segment, j.systems, outcome, j.entry FROM json_each(?1) lineup
+                CROSS JOIN tasks t ON lineup_id = lineup.value CROSS JOIN turns u ON task_id = t.id
                 CROSS JOIN judgments j ON turn_id = u.id
-                WHERE j.entry NOT NULL
-                  AND {"?2 IS NULL" if segment is None else "t.segment = ?2"}""",
-            (to_json(among), segment),
+                WHERE j.entry NOT NULL AND {among("t.segment", segments)}""",
+            (self._lineups_among(systems), to_json(segments)),
         )
         tapped = (
             Judgment(number, "", names_from(shown), outcome_from(outcome).measures, order)
             for number, shown, outcome, order in rows
         )
-        imported = imports.counted(self._db, self._campaign.id, segment)
-        return entries(chain(tapped, imported), replace(design, pairs=pairs))
+        imported = imports.counted(self._db, self._campaign.id, segments)
+        return entries(chain(tapped, imported), self._design_among(systems))
 
     def evidence(self, pair: Pair, aspect: str) -> Evidence:
-        row = self._db.execute(
-            "SELECT state FROM evidence WHERE campaign_id = ? AND a = ? AND b = ? AND aspect = ?",
-            (self._campaign.id, pair.a, pair.b, aspect),
-        ).fetchone()
+        saved = evidence.current(self._db, self._campaign.id, (pair.a, pair.b, aspect))
         margin = self._campaign.design.margin
-        return Evidence.from_bytes(row[0], pair, margin) if row else Evidence.start(pair, margin)
+        return Evidence.from_bytes(saved, pair, margin) if saved else Evidence.start(pair, margin)
 
-    def save_evidence(self, key: Key, evidence: Evidence) -> None:
-        self._db.execute(
-            "INSERT INTO evidence VALUES (?, ?, ?, ?, ?5) ON CONFLICT DO UPDATE SET state = ?5",
-            (self._campaign.id, *key, evidence.to_bytes()),
-        )
+    def save_evidence(self, key: Key, state: Evidence) -> None:
+        evidence.save(self._db, self._campaign.id, key, state.to_bytes())
+        if state.segments % CHECKPOINT_EVERY == 0:
+            evidence.add_checkpoint(self._db, self._campaign.id, key, state.to_bytes())
+
+    def _design_among(self, systems: Sequence[str]) -> Design:
+        design = self._campaign.design
+        pairs = tuple(pair for pair in design.pairs if pair.a in systems and pair.b in systems)
+        return replace(design, pairs=pairs)
+
+    def _lineups_among(self, systems: Sequence[str]) -> str:
+        """As JSON, the ids of the lineups that can compare two of these systems."""
+        any_can = not self._campaign.design.is_pairwise
+        return to_json([x.id for x in self.lineups() if any_can or set(x.systems) <= set(systems)])
 
     def _tasks(self, rest: str, *values: object) -> list[Task]:
         rows = self._db.execute(

@@ -26,6 +26,11 @@ def select(db: Connection, kind: type[T], rest: str, *values: object) -> list[T]
     ]
 
 
+def among(column: str, values: Sequence[int] | None) -> str:
+    """A condition that takes the values, as JSON, for its second parameter. None is any value."""
+    return "?2 = 'null'" if values is None else f"{column} IN (SELECT value FROM json_each(?2))"
+
+
 def first(found: Sequence[T]) -> T | None:
     return found[0] if found else None
 

@@ -6,7 +6,6 @@ from enum import IntEnum
 from typing import Literal, Protocol
 
 from mtjury.model import Pair
-from mtjury.stats.entries import Entry
 from mtjury.stats.evidence import Evidence
 
 TurnState = Literal["open", "released", "skipped", "done"]
@@ -113,9 +112,9 @@ class Ledger(Protocol):
     def leave(self, task: Task) -> None:
         """Take the task's judgments out of the verdict's order."""
 
-    def entries(self, systems: Sequence[str]) -> Mapping[Key, Sequence[Entry]]:
-        """All that has entered for the pairs among these systems."""
+    def replay(self, systems: Sequence[str], since: int) -> Mapping[Key, Evidence]:
+        """The evidence for the pairs among these systems, after changes from this entry on."""
 
     def evidence(self, pair: Pair, aspect: str) -> Evidence: ...
 
-    def save_evidence(self, key: Key, evidence: Evidence) -> None: ...
+    def save_evidence(self, key: Key, state: Evidence) -> None: ...

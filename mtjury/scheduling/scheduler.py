@@ -43,7 +43,7 @@ class Scheduler:
         if undone:
             self._leave(task)
         self._set_turn(task, verifier, state)
-        self._admit(self._lineup(task.lineup), replay=undone)
+        self._admit(self._lineup(task.lineup), changed=task.entry if undone else None)
 
     def review(self, tasks: Iterable[Task]) -> None:
         """Judge everything afresh after an exclusion, a withdrawal, an import or new rules."""
@@ -54,7 +54,7 @@ class Scheduler:
             lineup.drawn_out = False
             for task in self.ledger.ready(lineup, self.ended):
                 self._enter(task)
-        self._replay(self.design.system_names)
+        self._replay(self.design.system_names, since=0)
 
     def end(self) -> None:
         """Nothing more is expected, so segments that were passed over enter as they are."""
@@ -102,12 +102,14 @@ class Scheduler:
         self.ledger.save_task(task)
         return self.ledger.enter(task, task.judged_by[: task.wanted]).items()
 
-    def _admit(self, lineup: Lineup, replay: bool = False) -> None:
+    def _admit(self, lineup: Lineup, changed: int | None = None) -> None:
+        """`changed` is the first entry that is no longer what the evidence saw."""
         newly_settled = False
         for task in self.ledger.ready(lineup, self.ended):
-            replay = replay or task.entry is not None
+            if task.entry is not None:
+                changed = min(task.entry, changed or task.entry)
             gains = self._enter(task)
-            for key, value in () if replay else gains:
+            for key, value in () if changed else gains:
                 evidence = self.ledger.evidence(self._pairs[key[:2]], key[2])
                 was_settled = self._settled(evidence)
                 evidence.add(value)
@@ -116,20 +118,17 @@ class Scheduler:
                 if self.rules.goal == "best":
                     lineup.lead, lineup.compared = evidence.total, evidence.segments
                     self.ledger.save_lineup(lineup)
-        if replay:
-            self._replay(lineup.systems)
+        if changed:
+            self._replay(lineup.systems, changed)
         elif newly_settled:
             self._steer()
 
-    def _replay(self, systems: Sequence[str]) -> None:
-        entries = self.ledger.entries(systems)
-        for key, pair in self._keys():
-            if pair.a in systems and pair.b in systems:
-                before = self._settled(self.ledger.evidence(pair, key[2]))
-                evidence = Evidence.replay(entries.get(key, ()), pair, self.design.margin)
-                self.ledger.save_evidence(key, evidence)
-                if before and evidence.verdict != before:
-                    self.overturned.append(key)
+    def _replay(self, systems: Sequence[str], since: int) -> None:
+        for key, evidence in self.ledger.replay(systems, since).items():
+            before = self._settled(self.ledger.evidence(self._pairs[key[:2]], key[2]))
+            self.ledger.save_evidence(key, evidence)
+            if before and evidence.verdict != before:
+                self.overturned.append(key)
         self._steer()
 
     def _steer(self) -> None:

@@ -182,6 +182,7 @@ CREATE TABLE tasks (
 ) STRICT;
 CREATE INDEX tasks_of_segment ON tasks (campaign_id, segment);
 CREATE INDEX tasks_waiting ON tasks (campaign_id, ticket) WHERE ticket IS NOT NULL;
+CREATE INDEX tasks_entered ON tasks (lineup_id, entry) WHERE entry IS NOT NULL;
 CREATE INDEX tasks_holding ON tasks (lineup_id, position) WHERE holding;
 CREATE INDEX tasks_ready ON tasks (lineup_id, readiness, position) WHERE readiness;
 
@@ -192,6 +193,17 @@ CREATE TABLE evidence (
     aspect TEXT NOT NULL,
     state BLOB NOT NULL,
     PRIMARY KEY (campaign_id, a, b, aspect)
+) STRICT;
+
+-- The evidence as it was with every entry up to a number. It can always be worked out again.
+CREATE TABLE checkpoints (
+    campaign_id INTEGER NOT NULL REFERENCES campaigns,
+    a TEXT NOT NULL,
+    b TEXT NOT NULL,
+    aspect TEXT NOT NULL,
+    upto INTEGER NOT NULL,
+    state BLOB NOT NULL,
+    PRIMARY KEY (campaign_id, a, b, aspect, upto)
 ) STRICT;
 
 -- What one verifier was handed: a task, an attention check or a practice item.

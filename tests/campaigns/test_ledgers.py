@@ -1,16 +1,20 @@
 """The ledger in SQLite decides as the one that simulations use, and never scans."""
 
 import random
+from contextlib import suppress
+from itertools import product
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.memory_ledger import MemoryLedger
-from bot.usecases import access, campaigns
-from bot.usecases.desk import Desk
+from bot.usecases import access, campaigns, managing
+from bot.usecases.desk import Desk, Refused
 from bot.usecases.screen import screen_of
 from mtjury.scheduling.scheduler import Scheduler
+from mtjury.stats.evidence import Evidence
 from storage import people, texts
 from storage.database import open_database, transaction
 from tests.judging import material
@@ -65,6 +69,36 @@ def test_both_ledgers_make_the_same_decisions(tmp_path_factory, seed, systems, e
                 assert ours.to_bytes() == theirs.to_bytes()
 
 
+@settings(max_examples=25)
+@given(seed=st.integers(0, 999), protocol=st.sampled_from(["pairwise", "rating"]))
+def test_a_replay_from_a_checkpoint_equals_one_from_the_start(tmp_path_factory, seed, protocol):
+    rng, path = random.Random(seed), tmp_path_factory.mktemp("ledger") / "db"
+    order = material.order(protocol=protocol, seed=seed, early_stop=False)
+    with patch("storage.ledger.CHECKPOINT_EVERY", 3), open_database(path) as db:
+        campaign = campaigns.create(db, order, material.texts(SEGMENTS))
+        jury = joined(db, campaign, 3)
+        for step, member_id in enumerate(rng.choices(jury, [6, 3, 1], k=200)):
+            if step == 120:
+                east = material.texts(SEGMENTS, ["east"])
+                campaigns.add_systems(db, campaign.id, east)
+            with suppress(Refused), transaction(db):
+                desk = Desk(db, member_id)
+                if rng.random() < 0.01:
+                    managing.set_withdrawn(db, campaign.id, rng.randint(1, SEGMENTS), True)
+                elif rng.random() < 0.2:
+                    desk.undo()
+                elif desk.work:
+                    desk.answer(rng.randrange(3))
+                else:
+                    desk.carry_on()
+            course = Desk(db, member_id).course
+            design = course.campaign.design
+            entries = course.ledger.entries(design.system_names)
+            for pair, aspect in product(design.pairs, design.aspects):
+                afresh = Evidence.replay(entries[pair.a, pair.b, aspect.name], pair, design.margin)
+                assert course.ledger.evidence(pair, aspect.name).to_bytes() == afresh.to_bytes()
+
+
 @pytest.mark.parametrize("protocol", ["pairwise", "rating"])
 def test_the_work_of_a_tap_does_not_grow_with_the_campaign(tmp_path, protocol):
     """Counted in steps of SQLite's virtual machine, for someone far ahead of a second verifier."""
@@ -77,9 +111,9 @@ def test_the_work_of_a_tap_does_not_grow_with_the_campaign(tmp_path, protocol):
         def steps_of(taps):
             steps = []
             db.set_progress_handler(lambda: steps.append(1) and None, 20)
-            for _ in range(taps):
+            for tap in range(taps):
                 desk = Desk(db, member_id)
-                desk.answer(0)
+                desk.answer(0) if tap % 20 < 19 else desk.undo()
                 screen_of(desk)
             return len(steps)
 
