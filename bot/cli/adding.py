@@ -32,9 +32,19 @@ from storage.practice import Practice
 @click.argument("file")
 @scale_option
 @click.option("--lower-is-better", is_flag=True, help="The scores are penalties, as in MQM.")
+@click.option(
+    "--margin",
+    type=float,
+    help="For a new campaign: the lead, in points or percent of the scale, that counts as none.",
+)
 @encoding_option
 def import_(
-    name: str, file: str, scale: Scale | None, lower_is_better: bool, encoding: str | None
+    name: str,
+    file: str,
+    scale: Scale | None,
+    lower_is_better: bool,
+    margin: float | None,
+    encoding: str | None,
 ) -> None:
     """Read a table of judgments into the campaign NAME, or into a new one without texts."""
     given = read_file(file)
@@ -45,6 +55,7 @@ def import_(
             given,
             scale=scale,
             lower_is_better=lower_is_better,
+            margin=margin,
             encoding=encoding,
             on_progress=on_progress,
         )

@@ -9,10 +9,11 @@ from sqlite3 import Connection
 
 from bot.usecases.campaigns import can_be_tapped, current, free_name, loading, store_segments
 from bot.usecases.course import Course
+from bot.usecases.rules import check_rules
 from bot.usecases.steps import OnProgress, clear_leftovers, erase, steps
 from mtjury.formats import InputFile, JudgmentTable, read_judgments
 from mtjury.formats.labels import folded
-from mtjury.model import Campaign, InputError, Judgment, Scale, Study, Verifier
+from mtjury.model import Campaign, InputError, Judgment, Rules, Scale, Study, Verifier
 from mtjury.words import as_read
 from storage import campaigns, imports, members, texts
 from storage.database import DatabaseError, snapshot, transaction
@@ -35,6 +36,7 @@ def import_judgments(
     *,
     scale: Scale | None = None,
     lower_is_better: bool = False,
+    margin: float | None = None,
     encoding: str | None = None,
     on_progress: OnProgress | None = None,
 ) -> Imported:
@@ -43,6 +45,11 @@ def import_judgments(
         study = load_study(db, campaign) if campaign else None
         seen = imports.completed(db, campaign.id) if campaign else 0
         unjudged = is_unjudged(db, campaign.id) if campaign else True
+    if campaign and margin not in (None, campaign.design.margin):
+        raise InputError(
+            f"{campaign.name} has a margin of {campaign.design.margin:g}, and an import can't "
+            "change it. Leave the margin out, or import to a new campaign."
+        )
     table = read_judgments(
         file,
         campaign.design if campaign else None,
@@ -54,6 +61,9 @@ def import_judgments(
         unjudged=unjudged,
     )
     if study is None:
+        if margin is not None:
+            table = replace(table, design=replace(table.design, margin=margin))
+            check_rules(Rules(), table.design)
         wanted = Campaign(
             0, name, table.languages, table.design, status="finished", has_texts=False
         )

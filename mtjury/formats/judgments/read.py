@@ -83,7 +83,7 @@ def read_judgments(
         stated = Stated(scale, lower_is_better, setup.design.aspects if setup else ())
         seen = _scores_seen(table, columns)
         fits = all(find_aspect(name, design.aspects, is_only=len(seen) == 1) for name in seen)
-        if unjudged and design.protocol == "rating" and not fits:
+        if unjudged and not is_new and design.protocol == "rating" and not fits:
             design = replace(design, aspects=())
             names = listed([name or "score" for name in seen])
             warnings.append(f"The campaign now rates what the table does: {names}.")
