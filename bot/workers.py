@@ -96,7 +96,9 @@ class Workers:
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.DEVNULL,  # Libraries' warnings quote users' texts.
             env=environment,
-            start_new_session=True,  # Ctrl+C is for the bot, which then ends its workers.
+            # Ctrl+C is for the bot, which then ends its workers. Not a new session: Linux shares
+            # the CPU equally between sessions, whatever their niceness.
+            process_group=0,
         )
         self._alive = {other for other in self._alive if other.returncode is None} | {process}
         return process

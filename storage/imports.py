@@ -98,5 +98,8 @@ def _select(db: Connection, rest: str, *values: object) -> Iterator[Judgment]:
         values,
     ):
         judgment = _judgment_from(text)
-        order = None if judgment.order is None else first_entry + judgment.order
-        yield replace(judgment, verifier=verifier, order=order)
+        # Nobody else has this one yet, and `replace` would take longer than all the rest.
+        object.__setattr__(judgment, "verifier", verifier)
+        if judgment.order is not None:
+            object.__setattr__(judgment, "order", first_entry + judgment.order)
+        yield judgment
