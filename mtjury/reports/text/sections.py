@@ -184,7 +184,7 @@ def metrics(report: Report) -> list[Block]:
         rows = [
             {
                 "Metric": metric.name,
-                "Sides": share(metric.against_people[index].sides_with_people),
+                "Agrees": share(metric.against_people[index].sides_with_people),
                 "Of": whole(metric.against_people[index].comparisons or None),
                 "τ": decimal(metric.against_people[index].tau, 2),
             }
