@@ -15,7 +15,7 @@ _TABLES = (
     "imports members invitations co_coordinators practice outside_scores statistics translations "
     "segments"
 )
-_ROWS_A_STEP = 300
+_ROWS_A_STEP = 150
 
 
 def every(db: Connection) -> list[Campaign]:

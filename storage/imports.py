@@ -10,7 +10,7 @@ from mtjury.model import Judgment
 from storage.rows import among, insert, to_json, update
 
 _judgment_from = msgspec.json.Decoder(Judgment).decode
-_ROWS_A_STEP = 500
+_ROWS_A_STEP = 150
 
 
 def begin(db: Connection, campaign_id: int, ordered: bool, now: float) -> int:

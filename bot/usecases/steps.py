@@ -11,7 +11,7 @@ from storage.database import transaction
 T = TypeVar("T")
 OnProgress = Callable[[int, int], None]  # Done so far, and the total.
 
-_ROWS_A_STEP = 400
+_ROWS_A_STEP = 150
 _ABANDONED_SECONDS = 600
 
 
