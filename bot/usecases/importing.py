@@ -12,9 +12,8 @@ from bot.usecases.course import Course
 from bot.usecases.rules import check_rules
 from bot.usecases.steps import OnProgress, clear_leftovers, erase, steps
 from mtjury.formats import InputFile, JudgmentTable, read_judgments
-from mtjury.formats.labels import folded
 from mtjury.model import Campaign, InputError, Judgment, Rules, Scale, Study, Verifier
-from mtjury.words import as_read
+from mtjury.words import as_read, folded
 from storage import campaigns, imports, members, texts
 from storage.database import DatabaseError, snapshot, transaction
 from storage.study import load_study

@@ -4,10 +4,10 @@ import re
 from sqlite3 import Connection
 
 from bot.usecases.campaigns import with_texts
-from mtjury.formats.labels import folded
 from mtjury.model import InputError
 from mtjury.protocols import protocol_named
 from mtjury.protocols.protocol import Answer, Item, Protocol
+from mtjury.words import folded
 from storage import practice
 from storage.practice import Practice
 

@@ -1,11 +1,11 @@
 """Finding the campaign's segments and systems that another file speaks of."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Sequence
 
 from mtjury.formats.headers import squashed
 from mtjury.model import Segment
+from mtjury.words import folded
 
 _WMT_FILE = re.compile(r"(?:news|wmt)\w*?\d{4}\.(.+?)(?:\.[a-z]{2,3}-[a-z]{2,3})?(?:\.txt|\.sgm)*")
 
@@ -34,11 +34,6 @@ def without_wmt_wrapping(name: str) -> str:
     """`LIMSI.4021` from `newstest2015.LIMSI.4021.fi-en.txt`."""
     found = _WMT_FILE.fullmatch(name)
     return found[1] if found else name
-
-
-def folded(name: str) -> str:
-    """One form for all the ways of typing a name."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def known_name(name: str, known: Collection[str]) -> str | None:

@@ -2,6 +2,16 @@
 
 from mtjury.words.changes import Edit, differences, edits
 from mtjury.words.damaging import damage
-from mtjury.words.spans import Span, as_read, count_words, word_spans
+from mtjury.words.spans import Span, as_read, count_words, folded, word_spans
 
-__all__ = ["Edit", "Span", "as_read", "count_words", "damage", "differences", "edits", "word_spans"]
+__all__ = [
+    "Edit",
+    "Span",
+    "as_read",
+    "count_words",
+    "damage",
+    "differences",
+    "edits",
+    "folded",
+    "word_spans",
+]

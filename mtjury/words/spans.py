@@ -35,3 +35,8 @@ def count_words(text: str) -> int:
 def as_read(text: str) -> str:
     """What a reader can tell apart: composed letters, and any run of white space as one space."""
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def folded(name: str) -> str:
+    """One form for all the ways of typing a name."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

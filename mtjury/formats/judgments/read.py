@@ -10,7 +10,6 @@ from mtjury.formats.judgments.columns import Columns, find_columns, is_column_na
 from mtjury.formats.judgments.rows import RowReader, scores_in
 from mtjury.formats.judgments.scales import Reading, Stated, find_aspect, read_scales
 from mtjury.formats.judgments.segments import place_segments
-from mtjury.formats.labels import folded
 from mtjury.formats.languages import stated_language
 from mtjury.formats.phrases import listed
 from mtjury.formats.tables import TABLE_SUFFIXES, read_tables
@@ -28,6 +27,7 @@ from mtjury.model import (
     Verifier,
     pairs_with,
 )
+from mtjury.words import folded
 
 
 @dataclass(frozen=True, slots=True)
